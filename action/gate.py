@@ -8,8 +8,9 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from research_lint.lint import cli, git
-from research_lint.lint.errors import UsageError
+from research_lint.lint.cli import main as cli
+from research_lint.lint.core.errors import UsageError
+from research_lint.lint.project import git
 from research_lint.lint.reports.github import command
 
 # The first is enough for a pull request's merge commit, and the second for most pushes. Short of

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from research_lint.lint.errors import UsageError
+from research_lint.lint.config.request import Request
+from research_lint.lint.core.errors import UsageError
+from research_lint.lint.core.paths import posix
+from research_lint.lint.core.violation import Checked, Report, Violation
+from research_lint.lint.engine.run import Run
 from research_lint.lint.fixing.run import fix_data
-from research_lint.lint.project import posix
-from research_lint.lint.request import Request
-from research_lint.lint.run import Run
-from research_lint.lint.violation import Checked, Report, Violation
 from research_lint.rules import RULES
 
 __all__ = [

@@ -1,6 +1,6 @@
 """The registry: every rule, in the order of the manual."""
 
-from research_lint.lint.rule import Rule, Severity
+from research_lint.lint.core.rule import Rule, Severity
 
 
 def _rule(
@@ -12,13 +12,13 @@ def _rule(
 
 
 RULES = (
-    _rule("R1", "research-root", "paths"),
-    _rule("R2", "section-name", "paths"),
-    _rule("R3", "chapter-padding", "paths"),
-    _rule("R4", "section-padding", "paths"),
-    _rule("R5", "slug", "paths"),
-    _rule("R6", "section-files", "paths"),
-    _rule("R7", "init-files", "paths"),
+    _rule("R1", "research-root", "storage"),
+    _rule("R2", "section-name", "storage"),
+    _rule("R3", "chapter-padding", "storage"),
+    _rule("R4", "section-padding", "storage"),
+    _rule("R5", "slug", "storage"),
+    _rule("R6", "section-files", "storage"),
+    _rule("R7", "init-files", "storage"),
     _rule("L1", "log-title", "log"),
     _rule("L2", "log-sections", "log"),
     _rule("L3", "context-table", "log"),

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from support import git
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("support.harness")
 
 settings.register_profile(
     "quick",

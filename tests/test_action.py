@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 import yaml
-from workflow_commands import commands
 
 from support import COMMAND, LOG, REPOSITORY, commit_all, git, read_tree, section, swap, write_tree
+from support.workflow_commands import commands
 
 ACTION = yaml.safe_load((REPOSITORY / "action.yml").read_text())
 STEPS = {step["id"]: step for step in ACTION["runs"]["steps"]}

@@ -3,7 +3,7 @@
 import json
 import os
 
-from research_lint.lint.errors import UsageError
+from research_lint.lint.core.errors import UsageError
 
 _WRITING_TOOLS = ("Write", "Edit", "MultiEdit")
 

@@ -11,9 +11,9 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from research_lint.lint.agent.event import Event
-from research_lint.lint.cache import cache_folder
-from research_lint.lint.errors import UsageError, reason
-from research_lint.lint.files import write_atomically
+from research_lint.lint.core.errors import UsageError, reason
+from research_lint.lint.core.io import write_atomically
+from research_lint.lint.engine.cache import cache_folder
 
 _KEPT_SECONDS = 7 * 24 * 60 * 60
 

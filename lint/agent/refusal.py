@@ -2,7 +2,6 @@
 
 import os
 
-from research_lint.lint import listing
 from research_lint.lint.agent.memory import Key
 from research_lint.lint.agent.reply import listed
 from research_lint.lint.agent.survey import (
@@ -13,10 +12,12 @@ from research_lint.lint.agent.survey import (
     is_missing_file,
     new_and_old,
 )
-from research_lint.lint.conventions.layout import Layout, ancestors, base_name, join, parent
-from research_lint.lint.conventions.storage import ROOT, SECTION_FILES, SECTIONS
+from research_lint.lint.conventions.storage.layout import Layout
+from research_lint.lint.conventions.storage.names import ROOT, SECTION_FILES, SECTIONS
+from research_lint.lint.core.paths import ancestors, base_name, join, parent
+from research_lint.lint.core.violation import Violation
 from research_lint.lint.fixing.moves import plan_moves
-from research_lint.lint.violation import Violation
+from research_lint.lint.project import listing
 from research_lint.rules import RULES
 
 

@@ -4,9 +4,9 @@ import json
 import sys
 from collections.abc import Sequence
 
+from research_lint.lint.core.terminal import printable
+from research_lint.lint.core.violation import Checked, Report, Violation
 from research_lint.lint.reports.text import render
-from research_lint.lint.terminal import printable
-from research_lint.lint.violation import Checked, Report, Violation
 
 _BLOCK = 2
 # Claude Code cuts at 10,000 characters. No way of counting them gives more than the bytes do.

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from research_lint.lint.agent.event import Event
 from research_lint.lint.agent.memory import Key, Memory, Write
-from research_lint.lint.rule import plural
+from research_lint.lint.core.messages import plural
 
 if TYPE_CHECKING:
-    from research_lint.lint.violation import Violation
+    from research_lint.lint.core.violation import Violation
 
 
 def on_stop(event: Event) -> int:

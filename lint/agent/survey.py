@@ -4,14 +4,13 @@ import os
 from collections.abc import Iterable
 
 from research_lint.lint.agent.memory import Key
-from research_lint.lint.checking import Found, check_file, split_known
-from research_lint.lint.conventions.layout import ancestors, parent
-from research_lint.lint.conventions.storage import INIT_FILES, SECTION_FILES
-from research_lint.lint.path_checking import check_paths
-from research_lint.lint.project import posix
-from research_lint.lint.request import Request
-from research_lint.lint.run import Run
-from research_lint.lint.violation import Violation
+from research_lint.lint.config.request import Request
+from research_lint.lint.conventions.storage.names import INIT_FILES, SECTION_FILES
+from research_lint.lint.core.paths import ancestors, parent, posix
+from research_lint.lint.core.violation import Violation
+from research_lint.lint.engine.check import Found, check_file, split_known
+from research_lint.lint.engine.folders import check_paths
+from research_lint.lint.engine.run import Run
 from research_lint.rules import RULES
 
 

@@ -1,13 +1,14 @@
 """Rules out other people's files with as few imports as will do: this runs around every write."""
 
 from research_lint.lint.conventions import kinds
-from research_lint.lint.conventions.storage import INIT_FILES, ROOT, SECTION_FILES
+from research_lint.lint.conventions.storage.names import INIT_FILES, ROOT, SECTION_FILES
+from research_lint.lint.core.paths import is_markdown
 
 
 def may_be_ours(cwd: str, file: str) -> bool:
     if f"/{ROOT}/" in file.lower():
         return True
-    if not kinds.is_markdown(file):
+    if not is_markdown(file):
         return False
     # Outside a tree, the path rules know research by these names alone.
     if file.rpartition("/")[2] in (*SECTION_FILES, *INIT_FILES) or kinds.is_branch_by_path(file):
@@ -16,7 +17,7 @@ def may_be_ours(cwd: str, file: str) -> bool:
 
 
 def _has_our_marks(file: str) -> bool:
-    from research_lint.lint.reading import read_bytes
+    from research_lint.lint.core.io import read_bytes
 
     try:
         data = read_bytes(file)
@@ -26,10 +27,10 @@ def _has_our_marks(file: str) -> bool:
 
 
 def _is_named_by_settings(cwd: str, file: str) -> bool:
-    from research_lint.lint.discovery import Discovery
-    from research_lint.lint.planner import Planner
-    from research_lint.lint.project import posix
-    from research_lint.lint.request import Request
+    from research_lint.lint.config.profile import Planner
+    from research_lint.lint.config.request import Request
+    from research_lint.lint.core.paths import posix
+    from research_lint.lint.project.discovery import Discovery
     from research_lint.rules import RULES
 
     scope, path = Discovery(posix(cwd), RULES).locate(file)

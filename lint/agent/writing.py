@@ -13,9 +13,9 @@ from research_lint.lint.agent.survey import (
     keys,
     new_and_old,
 )
-from research_lint.lint.errors import UsageError
-from research_lint.lint.rule import plural
-from research_lint.lint.violation import Violation
+from research_lint.lint.core.errors import UsageError
+from research_lint.lint.core.messages import plural
+from research_lint.lint.core.violation import Violation
 
 _MOST_OLD_SHOWN = 5
 

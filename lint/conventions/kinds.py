@@ -7,16 +7,16 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from research_lint.lint.rule import Span
+from research_lint.lint.conventions.branch.template import COUNT_KEYS
+from research_lint.lint.core.spans import Span
 
 if TYPE_CHECKING:
-    from research_lint.lint.conventions.document import Document
+    from research_lint.lint.markdown.document import Document
 
 Kind = Literal["log", "branch"]
 
 SOURCE_INDEX = "_sources.md"
 PLAN = "_plan.md"
-COUNT_KEYS = ("sources_cited", "conflicts_found", "insufficient_evidence_count")
 CRAFT_FOLDER = "/.craft/research/"
 
 
@@ -27,10 +27,6 @@ class Unreadable(NamedTuple):
     reason: str
     is_ours: bool
     document: "Document | None" = None
-
-
-def is_markdown(name: str) -> bool:
-    return name[-9:].lower().endswith((".md", ".markdown"))
 
 
 def is_branch_by_path(path: str) -> bool:

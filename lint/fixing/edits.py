@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from research_lint.lint.rule import Edit, Fix
+from research_lint.lint.core.rule import Edit, Fix
 
 
 def compatible(fixes: Iterable[Fix], length: int) -> list[Fix]:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from research_lint.lint.conventions.layout import ancestors, parent
-from research_lint.lint.discovery import Scope
+from research_lint.lint.config.profile import Planner
+from research_lint.lint.core.paths import ancestors, parent
+from research_lint.lint.core.rule import Move, Rule
+from research_lint.lint.core.violation import Violation
+from research_lint.lint.engine.folders import check_paths
 from research_lint.lint.fixing.text import MOST_PASSES
-from research_lint.lint.path_checking import check_paths
-from research_lint.lint.planner import Planner
-from research_lint.lint.rule import Move, Rule
-from research_lint.lint.violation import Violation
+from research_lint.lint.project.discovery import Scope
 
 
 class MovePlan(NamedTuple):

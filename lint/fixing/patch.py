@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterator
 
+from research_lint.lint.core.paths import posix
 from research_lint.lint.fixing.plan import Plan
-from research_lint.lint.project import posix
 
 _CONTEXT = 3
 

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
-from research_lint.lint import limits
-from research_lint.lint.conventions.kinds import is_markdown
-from research_lint.lint.discovery import Scope
+from research_lint.lint.core import limits
+from research_lint.lint.core.io import read_bytes
+from research_lint.lint.core.paths import is_markdown
+from research_lint.lint.core.violation import Violation
+from research_lint.lint.engine.job import Job
+from research_lint.lint.engine.run import Run
 from research_lint.lint.fixing.moves import MovePlan, plan_moves
 from research_lint.lint.fixing.text import FixedText, fix_text
-from research_lint.lint.job import Job
-from research_lint.lint.project import Project
-from research_lint.lint.reading import read_bytes
-from research_lint.lint.run import Run
-from research_lint.lint.violation import Violation
-from research_lint.lint.walk import walk
+from research_lint.lint.project.discovery import Scope
+from research_lint.lint.project.project import Project
+from research_lint.lint.project.walk import walk
 
 
 class Rewrite(NamedTuple):
@@ -104,7 +104,7 @@ def _rewrite(
     new = outcome.data
     # A symlink's links are relative to its target, which gets its own turn.
     if moves and not outcome.failure and not os.path.islink(absolute):
-        from research_lint.lint.fixing.links import update_links
+        from research_lint.lint.fixing.relink import update_links
 
         new = update_links(task.job, new, task.path, moves)
     if new == old and not outcome.failure:

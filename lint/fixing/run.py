@@ -5,18 +5,19 @@ import os
 import sys
 from collections.abc import Sequence
 
-from research_lint.lint.conventions.layout import TEMPORARY_SUFFIX
-from research_lint.lint.discovery import Scope
-from research_lint.lint.fixing.disk import carry_out
+from research_lint.lint.config.request import Request
+from research_lint.lint.core.io import TEMPORARY_SUFFIX
+from research_lint.lint.core.paths import folders_above, is_inside
+from research_lint.lint.core.rule import Rule
+from research_lint.lint.core.terminal import shell_word
+from research_lint.lint.core.violation import Report, Violation
+from research_lint.lint.engine.run import Run
+from research_lint.lint.fixing.apply import carry_out
 from research_lint.lint.fixing.moves import relocate
 from research_lint.lint.fixing.plan import make_plan
 from research_lint.lint.fixing.text import FixedText, fix_text
-from research_lint.lint.project import folders_above, is_inside, repository_of
-from research_lint.lint.request import Request
-from research_lint.lint.rule import Rule
-from research_lint.lint.run import Run
-from research_lint.lint.terminal import shell_word
-from research_lint.lint.violation import Report, Violation
+from research_lint.lint.project.discovery import Scope
+from research_lint.lint.project.project import repository_of
 
 
 def fix(rules: Sequence[Rule], request: Request, *, unsafe: bool) -> Report:

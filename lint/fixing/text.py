@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from research_lint.lint.checking import check_model
 from research_lint.lint.conventions.kinds import Unreadable
+from research_lint.lint.core.violation import Violation
+from research_lint.lint.engine.check import check_model
+from research_lint.lint.engine.job import Job
+from research_lint.lint.engine.load import read_model
 from research_lint.lint.fixing.edits import apply_edits, compatible
-from research_lint.lint.job import Job
-from research_lint.lint.reading import read_model
-from research_lint.lint.violation import Violation
 
 if TYPE_CHECKING:
     from research_lint.lint.conventions.branch.model import Branch

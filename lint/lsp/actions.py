@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from lsprotocol import types
 
-from research_lint.lint.checking import Found
+from research_lint.lint.core.terminal import printable
+from research_lint.lint.engine.check import Found
 from research_lint.lint.lsp.analysis import NAME, Analysis
-from research_lint.lint.terminal import printable
 
 QUICK_FIX = types.CodeActionKind.QuickFix.value
 FIX_ALL = f"{types.CodeActionKind.SourceFixAll.value}.{NAME}"

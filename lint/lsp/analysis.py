@@ -4,19 +4,19 @@ from functools import cached_property
 
 from lsprotocol import types
 
-from research_lint.lint.checking import Found, check_model
+from research_lint.lint.config.request import Request
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.conventions.kinds import Unreadable
-from research_lint.lint.conventions.layout import ancestors
+from research_lint.lint.core.paths import ancestors
+from research_lint.lint.core.rule import Fix
+from research_lint.lint.core.terminal import printable
+from research_lint.lint.core.violation import Violation
+from research_lint.lint.engine.check import Found, check_model
+from research_lint.lint.engine.load import read_model
+from research_lint.lint.engine.run import Run
 from research_lint.lint.fixing.edits import apply_edits
 from research_lint.lint.fixing.text import FixedText, fix_text, keeps_words, verbatim_words
 from research_lint.lint.lsp.buffer import Buffer
-from research_lint.lint.reading import read_model
-from research_lint.lint.request import Request
-from research_lint.lint.rule import Fix
-from research_lint.lint.run import Run
-from research_lint.lint.terminal import printable
-from research_lint.lint.violation import Violation
 from research_lint.rules import RULES
 
 NAME = "research-lint"

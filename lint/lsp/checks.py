@@ -10,11 +10,11 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from research_lint.lint.errors import explain
+from research_lint.lint.core.errors import explain
+from research_lint.lint.core.paths import is_inside, posix
+from research_lint.lint.core.terminal import printable
 from research_lint.lint.lsp.analysis import NAME, Analysis
 from research_lint.lint.lsp.buffer import Buffer
-from research_lint.lint.project import is_inside, posix
-from research_lint.lint.terminal import printable
 
 _Result = TypeVar("_Result")
 

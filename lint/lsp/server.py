@@ -7,12 +7,12 @@ from pygls.capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 
 from research_lint.lint import __version__
+from research_lint.lint.config.settings import OWN_FILE
 from research_lint.lint.conventions.kinds import SOURCE_INDEX
-from research_lint.lint.conventions.storage import ROOT
+from research_lint.lint.conventions.storage.names import ROOT
 from research_lint.lint.lsp.actions import FIX_ALL, QUICK_FIX, code_actions
 from research_lint.lint.lsp.analysis import NAME
 from research_lint.lint.lsp.checks import Checks
-from research_lint.lint.settings import OWN_FILE
 
 _WATCHED = (OWN_FILE, "pyproject.toml", SOURCE_INDEX, f"{ROOT}/**")
 _SURROUNDINGS_CHANGED = (

@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Sequence
 
+from research_lint.lint.core.rule import Rule
+from research_lint.lint.core.violation import Report
 from research_lint.lint.reports import text
-from research_lint.lint.rule import Rule
-from research_lint.lint.violation import Report
 
 FORMATS = ("text", "concise", "json", "github", "gitlab", "sarif", "junit")
 

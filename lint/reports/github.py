@@ -3,12 +3,12 @@
 import os
 from collections.abc import Sequence
 
+from research_lint.lint.core.rule import Rule
+from research_lint.lint.core.terminal import printable
+from research_lint.lint.core.violation import Report
 from research_lint.lint.reports.job_summary import append_job_summary
 from research_lint.lint.reports.placing import Placed, placed
 from research_lint.lint.reports.text import place, summary
-from research_lint.lint.rule import Rule
-from research_lint.lint.terminal import printable
-from research_lint.lint.violation import Report
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from html import escape
 from itertools import accumulate
 
-from research_lint.lint.errors import reason
+from research_lint.lint.core.errors import reason
+from research_lint.lint.core.messages import plural
+from research_lint.lint.core.terminal import complain, printable
 from research_lint.lint.reports.placing import Placed
 from research_lint.lint.reports.text import place
-from research_lint.lint.rule import plural
-from research_lint.lint.terminal import complain, printable
 
 # GitHub drops the whole of a step's summary when it is larger.
 _MOST_BYTES = 1024 * 1024

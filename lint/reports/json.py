@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from research_lint.lint.core.rule import Rule
+from research_lint.lint.core.terminal import well_formed
+from research_lint.lint.core.violation import Report, Violation
 from research_lint.lint.reports.serialising import to_json
-from research_lint.lint.rule import Rule
-from research_lint.lint.terminal import well_formed
-from research_lint.lint.violation import Report, Violation
 
 
 def render(report: Report, rules: Sequence[Rule]) -> str:

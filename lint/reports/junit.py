@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from research_lint.lint.core.rule import Rule
+from research_lint.lint.core.terminal import printable
+from research_lint.lint.core.violation import Report
 from research_lint.lint.reports.placing import Placed, placed
 from research_lint.lint.reports.text import place, summary
-from research_lint.lint.rule import Rule
-from research_lint.lint.terminal import printable
-from research_lint.lint.violation import Report
 
 _OUTCOMES = {"error": "failure", "warning": "skipped"}
 

@@ -7,10 +7,10 @@ from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
 
-from research_lint.lint.conventions.kinds import is_markdown
-from research_lint.lint.project import is_inside, posix, repository_of, resolved
-from research_lint.lint.terminal import printable
-from research_lint.lint.violation import Violation
+from research_lint.lint.core.paths import is_inside, is_markdown, posix, resolved
+from research_lint.lint.core.terminal import printable
+from research_lint.lint.core.violation import Violation
+from research_lint.lint.project.project import repository_of
 
 # Where GitHub and GitLab put the checkout, which has no `.git` when it came as an archive.
 _CHECKOUT_VARIABLES = ("GITHUB_WORKSPACE", "CI_PROJECT_DIR")

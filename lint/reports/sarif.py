@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from research_lint.lint import __version__
+from research_lint.lint.core.rule import Rule
+from research_lint.lint.core.violation import Report
 from research_lint.lint.reports.placing import Placed, placed
 from research_lint.lint.reports.serialising import to_json
-from research_lint.lint.rule import Rule
-from research_lint.lint.violation import Report
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from research_lint.lint.core.violation import Report
 from research_lint.lint.reports.serialising import to_json
 from research_lint.lint.reports.text import summary
-from research_lint.lint.violation import Report
 
 
 def render_statistics(report: Report, *, as_json: bool) -> str:

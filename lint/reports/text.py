@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from research_lint.lint.rule import plural
-from research_lint.lint.terminal import printable
-from research_lint.lint.violation import Report, Violation
+from research_lint.lint.core.messages import plural
+from research_lint.lint.core.terminal import printable
+from research_lint.lint.core.violation import Report, Violation
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "place": "1", "aside": "2"}
 _FIX_NOTES = {"safe": " [fixable]", "unsafe": " [unsafe fix]", None: ""}

@@ -9,8 +9,8 @@ from yarl import URL
 
 from research_lint.lint.conventions.branch.model import Branch, Source
 from research_lint.lint.conventions.branch.urls import is_url
-from research_lint.lint.project import Project
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span
+from research_lint.lint.project.project import Project
 from research_lint.lint.verify.fetching import web_address
 from research_lint.lint.verify.local import find_file
 from research_lint.lint.verify.model import SourceError

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from yarl import URL
 
-from research_lint.lint.progress import Progress
+from research_lint.lint.core.progress import Progress
 from research_lint.lint.verify import limits
 from research_lint.lint.verify.citations import Citation, LocalFile, Nowhere, Place
 from research_lint.lint.verify.fetching import Fetcher

@@ -6,10 +6,10 @@ import tempfile
 from itertools import pairwise
 from urllib.parse import unquote
 
-from research_lint.lint import git
-from research_lint.lint.conventions.layout import join, parent
-from research_lint.lint.errors import reason
-from research_lint.lint.project import Project, folders_above, is_inside, is_repository, posix
+from research_lint.lint.core.errors import reason
+from research_lint.lint.core.paths import folders_above, is_inside, join, parent, posix
+from research_lint.lint.project import git
+from research_lint.lint.project.project import Project, is_repository
 from research_lint.lint.verify import limits
 from research_lint.lint.verify.formats import format_of_file
 from research_lint.lint.verify.model import Page, SourceError

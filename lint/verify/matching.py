@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span
 from research_lint.lint.verify.quote import Parts
 from research_lint.lint.verify.text import (
     DASHES,

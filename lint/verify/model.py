@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span
 
 Format = Literal["html", "pdf", "text"]
 Verdict = Literal["found", "not_found", "unverified"]

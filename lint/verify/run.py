@@ -3,18 +3,19 @@
 from collections import Counter
 from typing import NamedTuple, get_args
 
-from research_lint.lint.checking import filter_problems, result_of
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.conventions.kinds import Unreadable
-from research_lint.lint.errors import reason
-from research_lint.lint.job import Job, Result
-from research_lint.lint.reading import read_file
-from research_lint.lint.rule import Rule, plural
-from research_lint.lint.run import Run
+from research_lint.lint.core.errors import reason
+from research_lint.lint.core.messages import plural
+from research_lint.lint.core.rule import Rule
+from research_lint.lint.core.violation import Report
+from research_lint.lint.engine.check import filter_problems, result_of
+from research_lint.lint.engine.job import Job, Result
+from research_lint.lint.engine.load import read_file
+from research_lint.lint.engine.run import Run
 from research_lint.lint.verify.citations import Citation, citations
 from research_lint.lint.verify.gathering import Access, Searches, gather
 from research_lint.lint.verify.model import CheckedQuote, Verdict
-from research_lint.lint.violation import Report
 
 
 class _File(NamedTuple):

@@ -6,20 +6,19 @@ from collections.abc import Iterator
 
 from filelock import FileLock, Timeout
 
-from research_lint.lint import limits
-from research_lint.lint.conventions.document import normalise
 from research_lint.lint.conventions.kinds import Unreadable
-from research_lint.lint.conventions.layout import LOCK_SUFFIX
 from research_lint.lint.conventions.log import writing
 from research_lint.lint.conventions.log.model import PREVIOUS_HEADING, Log
 from research_lint.lint.conventions.log.reader import is_log
 from research_lint.lint.conventions.log.submission import Context, Exchange
-from research_lint.lint.errors import LimitError, UsageError, reason
-from research_lint.lint.files import write_atomically
+from research_lint.lint.core import limits
+from research_lint.lint.core.errors import LimitError, UsageError, reason
+from research_lint.lint.core.io import LOCK_SUFFIX, read_bytes, write_atomically
+from research_lint.lint.engine.job import Job
+from research_lint.lint.engine.load import read_model
 from research_lint.lint.fixing.edits import apply_edits
 from research_lint.lint.fixing.text import verbatim_words
-from research_lint.lint.job import Job
-from research_lint.lint.reading import read_bytes, read_model
+from research_lint.lint.markdown.document import normalise
 
 _LOCK_SECONDS = 120
 

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from research_lint.lint.conventions.branch import index
 from research_lint.lint.conventions.branch.model import Branch
-from research_lint.lint.conventions.document import Document
 from research_lint.lint.conventions.kinds import SOURCE_INDEX, Unreadable
-from research_lint.lint.conventions.layout import ancestors, join, parent
-from research_lint.lint.errors import LimitError, UsageError, reason
-from research_lint.lint.files import write_atomically
+from research_lint.lint.core.errors import LimitError, UsageError, reason
+from research_lint.lint.core.io import read_bytes, write_atomically
+from research_lint.lint.core.messages import plural
+from research_lint.lint.core.paths import ancestors, join, parent
+from research_lint.lint.core.rule import Edit
+from research_lint.lint.engine.job import Job
+from research_lint.lint.engine.load import read_file
+from research_lint.lint.engine.run import Run
 from research_lint.lint.fixing.edits import apply_edits
-from research_lint.lint.job import Job
-from research_lint.lint.project import Project
-from research_lint.lint.reading import read_bytes, read_file
-from research_lint.lint.rule import Edit, plural
-from research_lint.lint.run import Run
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.project.project import Project
 
 
 class UnclearSourcesError(Exception):

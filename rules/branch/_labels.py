@@ -3,9 +3,10 @@
 import re
 
 from research_lint.lint.conventions.branch.quotes import LINE_START
-from research_lint.lint.conventions.document import Document
-from research_lint.lint.conventions.inline import Label
-from research_lint.lint.rule import Problem, replace, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Problem, replace
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.inline import Label
 
 
 def misspelt_label(

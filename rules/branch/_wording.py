@@ -3,8 +3,7 @@
 import re
 
 from research_lint.lint.conventions.branch.model import Branch
-from research_lint.lint.conventions.document import holds
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span, holds
 
 Hints = dict[bytes, list[bytes]]
 """Phrases, by their last word."""

@@ -23,7 +23,9 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch, SectionKind
 from research_lint.lint.conventions.branch.template import BREADCRUMB, NO_CONFLICTS, ORDER_NOTE
-from research_lint.lint.rule import Fix, Problem, Span, replace, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Fix, Problem, replace
+from research_lint.lint.core.spans import Span
 from research_lint.rules.branch import ranking
 
 _ORDER = ("title", "breadcrumb", "Findings", "Conflicts", "Sources")

@@ -20,8 +20,8 @@ The server compares the tag and sends no body.
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
-from research_lint.lint.conventions.document import holds
-from research_lint.lint.rule import Problem
+from research_lint.lint.core.rule import Problem
+from research_lint.lint.core.spans import holds
 from research_lint.rules.branch._wording import hints, one_per_line, search
 
 _SAYS = r"(?:sa(?:ys?|id)|found|(?:claim|argue|state|suggest|report|recommend|insist|contend)s?)"

@@ -27,7 +27,8 @@ from collections.abc import Iterable, Iterator
 from research_lint.lint.conventions.branch.claims import read_claims
 from research_lint.lint.conventions.branch.model import Branch, Claim, Source
 from research_lint.lint.conventions.branch.template import PLACEHOLDER
-from research_lint.lint.rule import Fix, Problem, Span, insert, replace
+from research_lint.lint.core.rule import Fix, Problem, insert, replace
+from research_lint.lint.core.spans import Span
 
 
 def check(branch: Branch) -> Iterator[Problem]:

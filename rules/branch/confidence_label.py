@@ -23,7 +23,8 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.conventions.branch.template import MARK
-from research_lint.lint.rule import Problem, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Problem
 from research_lint.rules.branch._wording import hints, one_per_line, search
 
 _THE_WORD, _LEVELS = hints("confidence"), hints("high, medium, low")

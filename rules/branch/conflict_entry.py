@@ -24,7 +24,9 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch, Conflict
 from research_lint.lint.conventions.branch.template import NO_CONFLICTS
-from research_lint.lint.rule import Problem, Span, replace, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Problem, replace
+from research_lint.lint.core.spans import Span
 
 _FORM = (
     '`- [Position A: "<quote>"] vs [Position B: "<quote>"]` and then `Sources: A = [S1], B = [S2]`'

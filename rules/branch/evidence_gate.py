@@ -24,7 +24,8 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.conventions.branch.template import MARK
-from research_lint.lint.rule import Problem, insert, replace, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Problem, insert, replace
 
 
 def check(branch: Branch) -> Iterator[Problem]:

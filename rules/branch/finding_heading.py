@@ -21,7 +21,8 @@ import re
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch, Finding
-from research_lint.lint.rule import Fix, Problem, replace, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Fix, Problem, replace
 
 _FORM = "`### Finding <n>: <claim>`"
 

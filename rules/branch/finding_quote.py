@@ -24,7 +24,7 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.conventions.branch.template import MARK
-from research_lint.lint.rule import Problem
+from research_lint.lint.core.rule import Problem
 from research_lint.rules.branch._labels import misspelt_label
 
 _EXPECTED = f'expected `**Quote:** "<the source\'s exact words>"`, or the mark `**{MARK}**`'

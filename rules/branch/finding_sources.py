@@ -22,7 +22,8 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch, SourcesLine
 from research_lint.lint.conventions.branch.references import has_asides, spell
-from research_lint.lint.rule import Edit, Fix, Problem, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Edit, Fix, Problem
 from research_lint.rules.branch._labels import misspelt_label
 
 _EXPECTED = "expected `**Sources:** [S1][S2]`, with IDs from the Sources list"

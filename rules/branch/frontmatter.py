@@ -23,11 +23,12 @@ import json
 import re
 from collections.abc import Iterator
 
-from research_lint.lint.conventions.branch.frontmatter import KEYS, Field, Frontmatter, read_yaml
 from research_lint.lint.conventions.branch.model import Branch
-from research_lint.lint.conventions.branch.template import PLACEHOLDER
-from research_lint.lint.errors import LimitError
-from research_lint.lint.rule import Edit, Fix, Problem, insert, replace, shown
+from research_lint.lint.conventions.branch.template import KEYS, PLACEHOLDER
+from research_lint.lint.core.errors import LimitError
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Edit, Fix, Problem, insert, replace
+from research_lint.lint.markdown.frontmatter import Field, Frontmatter, read_yaml
 
 _TYPE_NAMES = {"seq": "a list", "map": "a mapping", "bool": "true or false", "timestamp": "a date"}
 

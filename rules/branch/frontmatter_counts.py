@@ -22,7 +22,8 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.conventions.branch.template import MARK
-from research_lint.lint.rule import Problem, plural, replace
+from research_lint.lint.core.messages import plural
+from research_lint.lint.core.rule import Problem, replace
 
 _COUNTED = {
     "sources_cited": ("source in the list", "sources in the list"),

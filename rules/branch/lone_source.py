@@ -22,7 +22,7 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.conventions.branch.template import MARK
-from research_lint.lint.rule import Problem
+from research_lint.lint.core.rule import Problem
 
 
 def check(branch: Branch) -> Iterator[Problem]:

@@ -21,8 +21,10 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.conventions.branch.template import PLACEHOLDER
-from research_lint.lint.conventions.inline import MASK
-from research_lint.lint.rule import Problem, Span, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Problem
+from research_lint.lint.core.spans import Span
+from research_lint.lint.markdown.inline import MASK
 from research_lint.rules.branch._wording import one_per_line
 
 

@@ -21,7 +21,8 @@ import re
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
-from research_lint.lint.rule import Problem, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Problem
 from research_lint.rules.branch._wording import hints, search
 
 _HINTS = hints(

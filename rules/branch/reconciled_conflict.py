@@ -23,7 +23,8 @@ import re
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
-from research_lint.lint.rule import Problem, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Problem
 
 _RECONCILING = (
     r"(?i)(?=[a-z])(?<![\w/.-])(?:however|but|although|nevertheless|nonetheless|that said"

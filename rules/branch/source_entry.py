@@ -25,7 +25,8 @@ from collections.abc import Iterator
 from research_lint.lint.conventions.branch.model import Branch, Source
 from research_lint.lint.conventions.branch.template import PLACEHOLDER, SOURCE_TYPES
 from research_lint.lint.conventions.branch.urls import is_url
-from research_lint.lint.rule import Problem, replace, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Problem, replace
 
 _FORM = "`- **S<n>** [Title](url) - <type> - Claims supported: Finding <n>`"
 _TYPES = ", ".join(SOURCE_TYPES)

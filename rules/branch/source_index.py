@@ -21,7 +21,8 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.conventions.branch.urls import is_url, url_identity, urls_in
-from research_lint.lint.rule import Problem, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Problem
 
 
 def check(branch: Branch) -> Iterator[Problem]:

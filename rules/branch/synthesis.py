@@ -25,8 +25,9 @@ Good:
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
-from research_lint.lint.conventions.document import holds
-from research_lint.lint.rule import Problem, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Problem
+from research_lint.lint.core.spans import holds
 from research_lint.rules.branch._wording import hints, search
 
 _HINTS = hints(

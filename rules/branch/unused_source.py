@@ -21,7 +21,7 @@ Good:
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch
-from research_lint.lint.rule import Problem
+from research_lint.lint.core.rule import Problem
 
 
 def check(branch: Branch) -> Iterator[Problem]:

@@ -25,7 +25,7 @@ In an HttpOnly cookie.
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.kinds import Unreadable
-from research_lint.lint.rule import Problem
+from research_lint.lint.core.rule import Problem
 
 
 def check(file: Unreadable) -> Iterator[Problem]:

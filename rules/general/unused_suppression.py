@@ -22,9 +22,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from research_lint.lint.conventions.document import Document
-from research_lint.lint.rule import Fix, Problem, replace, shown
-from research_lint.lint.suppressions import Audit, Suppression
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Fix, Problem, replace
+from research_lint.lint.engine.suppressions import Audit, Suppression
+from research_lint.lint.markdown.document import Document
 
 
 def check(audit: Audit) -> Iterator[Problem]:

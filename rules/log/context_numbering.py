@@ -21,7 +21,8 @@ import re
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.log.model import Log
-from research_lint.lint.rule import Edit, Fix, Problem, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Edit, Fix, Problem
 from research_lint.rules.log._numbering import breaks
 
 

@@ -20,9 +20,11 @@ Good:
 import re
 from collections.abc import Iterator
 
-from research_lint.lint.conventions.inline import code_spans
 from research_lint.lint.conventions.log.model import Log, escape_pipes
-from research_lint.lint.rule import Fix, Problem, Span, replace, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Fix, Problem, replace
+from research_lint.lint.core.spans import Span
+from research_lint.lint.markdown.inline import code_spans
 
 _MORE_THAN_A_SOURCE = r"(?i)`|\]\(|\A[*(\[]|\A_.*_\Z|\\[_*]| \(|://\S*\s|\A(?:-+|none|n/a)\Z"
 

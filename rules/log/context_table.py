@@ -31,7 +31,8 @@ from research_lint.lint.conventions.log.model import (
     Row,
     context_row,
 )
-from research_lint.lint.rule import Edit, Fix, Problem, insert, plural, replace, shown
+from research_lint.lint.core.messages import plural, shown
+from research_lint.lint.core.rule import Edit, Fix, Problem, insert, replace
 
 _ROW_FORM = "| <n> | `<url or path>` |"
 

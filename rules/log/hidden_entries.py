@@ -24,7 +24,7 @@ curl -d grant_type=refresh_token https://example.com/token
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.log.model import Log
-from research_lint.lint.rule import Problem
+from research_lint.lint.core.rule import Problem
 
 
 def check(log: Log) -> Iterator[Problem]:

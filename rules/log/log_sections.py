@@ -36,7 +36,8 @@ from research_lint.lint.conventions.log.model import (
     Part,
     PartKind,
 )
-from research_lint.lint.rule import Edit, Fix, Problem, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Edit, Fix, Problem
 
 _SPELLING: dict[PartKind, str] = {
     "context": CONTEXT_HEADING,

@@ -23,7 +23,8 @@ from collections.abc import Iterator
 from unicodedata import normalize
 
 from research_lint.lint.conventions.log.model import Log, title_line
-from research_lint.lint.rule import Fix, Problem, replace, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Fix, Problem, replace
 
 
 def check(log: Log) -> Iterator[Problem]:

@@ -23,7 +23,8 @@ import re
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.log.model import Entry, Log, entry_heading
-from research_lint.lint.rule import Edit, Fix, Problem, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Edit, Fix, Problem
 from research_lint.rules.log._numbering import breaks
 
 _BARE_AFTER_RULE = r"[-*_][ \t]*\n\s*+#+[ \t]*Q[0-9]+[ \t:]*\n"

@@ -26,9 +26,10 @@ In an HttpOnly cookie.
 import re
 from collections.abc import Iterator
 
-from research_lint.lint.conventions.inline import Label
 from research_lint.lint.conventions.log.model import Entry, Log
-from research_lint.lint.rule import Problem, replace, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Problem, replace
+from research_lint.lint.markdown.inline import Label
 
 
 def check(log: Log) -> Iterator[Problem]:

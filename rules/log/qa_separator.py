@@ -25,7 +25,8 @@ Good:
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.log.model import SEPARATOR, Log, Separator
-from research_lint.lint.rule import Fix, Problem, insert, replace, shown
+from research_lint.lint.core.messages import shown
+from research_lint.lint.core.rule import Fix, Problem, insert, replace
 
 
 def check(log: Log) -> Iterator[Problem]:

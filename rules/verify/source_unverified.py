@@ -21,7 +21,7 @@ Good:
 
 from collections.abc import Iterator
 
-from research_lint.lint.rule import Problem
+from research_lint.lint.core.rule import Problem
 from research_lint.lint.verify.model import CheckedQuote
 from research_lint.rules.verify._closest import closest_note
 

@@ -28,7 +28,7 @@ def test_other_files_load_no_parser(agent, monkeypatch):
     imports = agent.write("README.md").stderr
     assert "research_lint.lint.agent.triage" in imports
     assert "markdown_it" not in imports
-    assert "research_lint.lint.run" not in imports
+    assert "research_lint.lint.engine.run" not in imports
 
 
 @pytest.mark.parametrize(("key", "rule"), [("logs", "L1"), ("branches", "B1")])

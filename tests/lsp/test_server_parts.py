@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pygls.workspace import PositionCodec
 
-from research_lint.lint.cli import main
+from research_lint.lint.cli.main import main
+from research_lint.lint.core.rule import replace
 from research_lint.lint.lsp.analysis import Analysis
 from research_lint.lint.lsp.buffer import Buffer
-from research_lint.lint.rule import replace
 from support import LOG, LOG_PATH
 
 texts = st.text("a😀\ufeff\u2028\r\n", max_size=12)

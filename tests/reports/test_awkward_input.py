@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from junitparser import JUnitXml
 from markdown_it import MarkdownIt
 from sarif_pydantic import Sarif
-from workflow_commands import commands
 
+from research_lint.lint.core.terminal import printable, well_formed
+from research_lint.lint.core.violation import Checked, Report, Violation
 from research_lint.lint.reports import FORMATS, render
-from research_lint.lint.terminal import printable, well_formed
-from research_lint.lint.violation import Checked, Report, Violation
 from support import run
+from support.workflow_commands import commands
 
 RULES = ["R5", "L1", "L6"]
 ACTED_ON = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202e\ufffd]")

@@ -1,11 +1,11 @@
 import re
 
 import pytest
-from workflow_commands import commands
 
+from research_lint.lint.core.violation import Checked, Report, Violation
 from research_lint.lint.reports import render
-from research_lint.lint.violation import Checked, Report, Violation
 from support import run
+from support.workflow_commands import commands
 
 MEBIBYTE = 1024 * 1024
 

@@ -3,8 +3,8 @@ from unittest.mock import ANY
 
 import pytest
 
+from research_lint.lint.core.violation import Checked, Report, Violation
 from research_lint.lint.reports import render
-from research_lint.lint.violation import Checked, Report, Violation
 from research_lint.rules import RULES
 from support import run
 

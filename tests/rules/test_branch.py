@@ -1,5 +1,5 @@
-from harness import case, cases, check_text_case
 from support import BRANCH, BRANCH_PATH, swap
+from support.harness import case, cases, check_text_case
 
 DETAIL = "The server compares the tag and sends no body."
 QUOTE = '**Quote:** "A matching tag is answered with 304 Not Modified."'

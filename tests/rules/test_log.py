@@ -1,5 +1,5 @@
-from harness import case, cases, check_text_case
 from support import LOG, LOG_PATH, swap
+from support.harness import case, cases, check_text_case
 
 HEAD, _, ENTRIES = LOG.partition("### Q1")
 ROW_1, ROW_2 = "| 1 | `https://example.com/oauth` |\n", "| 2 | `docs/login.md` |\n"

@@ -24,7 +24,7 @@ def rules_broken(folder, files):
 @pytest.mark.parametrize("rule", [r for r in RULES if r.subject != "quote"], ids=lambda r: r.id)
 def test_examples(rule, monkeypatch, project):
     bad, good = example(rule, "Bad"), example(rule, "Good")
-    if rule.subject == "paths":
+    if rule.subject == "storage":
         trees = [dict.fromkeys(text.splitlines(), "") for text in (bad, good)]
     else:
         path, sample = (BRANCH_PATH, BRANCH) if rule.subject == "branch" else (LOG_PATH, LOG)

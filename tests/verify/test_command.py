@@ -190,7 +190,7 @@ def test_wrong_calls(arguments, complaint):
 
 
 def run_main(arguments, before="", after=""):
-    main = f"from research_lint.lint.cli import main\nstatus = main({arguments})"
+    main = f"from research_lint.lint.cli.main import main\nstatus = main({arguments})"
     script = f"import json, sys\n{before}\n{main}\n{after}\nsys.exit(status)"
     return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
 

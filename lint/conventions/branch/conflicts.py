@@ -12,8 +12,8 @@ from research_lint.lint.conventions.branch.model import (
 from research_lint.lint.conventions.branch.quotes import POSITION
 from research_lint.lint.conventions.branch.references import read_id_list, references_in
 from research_lint.lint.conventions.branch.template import NO_CONFLICTS
-from research_lint.lint.conventions.inline import MASK, TEXT_LINE, between, trim
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span, between, trim
+from research_lint.lint.markdown.inline import MASK, TEXT_LINE
 
 _BULLET = re.compile(r" ?(?:[-*+]|[0-9]+[.)])[ \t]")
 _NAMED = re.compile(r"[\W_0-9]*+Conflict\b(?:[ #]*[0-9]|[*_]*:)")

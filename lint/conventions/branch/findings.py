@@ -2,12 +2,12 @@
 
 import re
 
-from research_lint.lint.conventions.blocks import Block
 from research_lint.lint.conventions.branch.model import Finding, QuoteLine, Reference, SourcesLine
 from research_lint.lint.conventions.branch.quotes import LINE_START
 from research_lint.lint.conventions.branch.references import read_id_list, references_in
 from research_lint.lint.conventions.branch.template import MARK
-from research_lint.lint.conventions.inline import Label, is_exact, label_pattern
+from research_lint.lint.markdown.inline import Label, is_exact, label_pattern
+from research_lint.lint.markdown.outline import Block
 
 NUMBERED = re.compile(r"[*_]*(?i:Finding)\s*[#-]?F?[0-9]")
 NEARLY_NUMBERED = re.compile(r"[*_]*(?:F?[0-9]{1,4}[.:)](?![0-9])|F[0-9]+ [-–—]|Finding[*_]*:)")

@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.conventions.branch.urls import is_url, url_identity, urls_in
-from research_lint.lint.conventions.document import Document
-from research_lint.lint.conventions.inline import as_code, code_spans
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.inline import as_code, code_spans
 
 COLUMNS = ("ID", "Title", "URL", "Type", "Cited By", "Claims Supported")
 _TABLE = re.compile(

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 
-from research_lint.lint.conventions.blocks import Block
-from research_lint.lint.conventions.branch.frontmatter import Frontmatter
 from research_lint.lint.conventions.branch.template import SOURCE_TYPES
 from research_lint.lint.conventions.branch.urls import url_identity
-from research_lint.lint.conventions.document import Document
-from research_lint.lint.conventions.inline import Label
 from research_lint.lint.conventions.kinds import Kind
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.frontmatter import Frontmatter
+from research_lint.lint.markdown.inline import Label
+from research_lint.lint.markdown.outline import Block
 
 _WORDS_ONLY = bytes(byte | 32 if 97 <= byte | 32 <= 122 else 32 for byte in range(256))
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from research_lint.lint.conventions.branch.model import QuoteLine
 from research_lint.lint.conventions.branch.quotes import read_position_quotes, read_quote_lines
 from research_lint.lint.conventions.branch.template import MARK
-from research_lint.lint.conventions.document import Document
-from research_lint.lint.conventions.inline import code_spans, comments, mask
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.inline import code_spans, comments, mask
 
 _INSTRUCTION = re.compile(
     r"\n(?:\((?:Continue\s+for\s+all\s+findings|If\s+no\s+conflicts\s+found)"

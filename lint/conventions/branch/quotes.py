@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import QuoteLine
-from research_lint.lint.conventions.inline import MASK, Label, is_exact, label_pattern, trim
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span, trim
+from research_lint.lint.markdown.inline import MASK, Label, is_exact, label_pattern
 
 LINE_START = r"\n[ \t>]*+(?:[-*+][ \t]+)?"
 POSITION = re.compile(r"Position[ \t]([A-Z])\b")

@@ -4,10 +4,8 @@ import re
 from bisect import bisect_left
 from itertools import zip_longest
 
-from research_lint.lint.conventions.blocks import Block
 from research_lint.lint.conventions.branch import findings as finding_reader
 from research_lint.lint.conventions.branch.conflicts import read_conflicts
-from research_lint.lint.conventions.branch.frontmatter import read_frontmatter
 from research_lint.lint.conventions.branch.model import (
     Branch,
     Conflicts,
@@ -18,9 +16,11 @@ from research_lint.lint.conventions.branch.model import (
 )
 from research_lint.lint.conventions.branch.prose import Prose, read_prose
 from research_lint.lint.conventions.branch.sources import read_sources
-from research_lint.lint.conventions.document import Document
-from research_lint.lint.conventions.inline import MASK, mask
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.frontmatter import read_frontmatter
+from research_lint.lint.markdown.inline import MASK, mask
+from research_lint.lint.markdown.outline import Block
 
 _NEAR_SECTION = (
     r"(?i)[\W_0-9]*(?:(?P<Findings>(?:(?:key|main|research|detailed|raw) )?findings)"

@@ -3,8 +3,8 @@
 import re
 
 from research_lint.lint.conventions.branch.model import Reference
-from research_lint.lint.conventions.inline import mask
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span
+from research_lint.lint.markdown.inline import mask
 
 _MOST_IDS = 100  # Ranges are spelt out only so far, or a short line could fill the memory.
 _N = "[0-9]{1,9}"

@@ -7,9 +7,9 @@ from research_lint.lint.conventions.branch.claims import read_claims
 from research_lint.lint.conventions.branch.model import Source, Sources
 from research_lint.lint.conventions.branch.quotes import QUOTE_LABEL
 from research_lint.lint.conventions.branch.template import SOURCE_TYPES
-from research_lint.lint.conventions.document import Document
-from research_lint.lint.conventions.inline import TEXT_LINE, trim
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span, trim
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.inline import TEXT_LINE
 
 _ID = re.compile(
     r"[ \t]*(?P<bullet>(?:[-*+]|[0-9]+[.)])[ \t]+)?"

@@ -2,6 +2,8 @@
 
 import re
 
+COUNT_KEYS = ("sources_cited", "conflicts_found", "insufficient_evidence_count")
+KEYS = ("branch", "question", "sources_consulted", *COUNT_KEYS, "status")
 SOURCE_TYPES = ("docs", "academic", "blog", "community", "corporate", "local")
 MARK = "INSUFFICIENT_EVIDENCE"
 BREADCRUMB = "> Part of [<topic>](_plan.md) | [All Sources](_sources.md)"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from research_lint.lint.conventions.blocks import Block
-from research_lint.lint.conventions.document import Document
-from research_lint.lint.conventions.inline import TEXT_LINE, code_spans, mask, trim
 from research_lint.lint.conventions.log.model import Head, Part, PartKind, Row
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span, trim
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.inline import TEXT_LINE, code_spans, mask
+from research_lint.lint.markdown.outline import Block
 
 QA = re.compile(r"[*_]*(?:Q ?(?:&|&amp;|and|/)? ?As?|Questions? (?:and|&) Answers?)[*_:]*", re.I)
 CONTEXT = re.compile(r"[*_]*(?:Context(?: (?:table|urls?|sources))?|Sources)[*_:]*", re.I)

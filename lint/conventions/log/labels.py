@@ -2,8 +2,9 @@
 
 import re
 
-from research_lint.lint.conventions.document import Document, holds
-from research_lint.lint.conventions.inline import (
+from research_lint.lint.core.spans import holds
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.inline import (
     Label,
     code_spans,
     is_exact,

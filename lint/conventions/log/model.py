@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
-from research_lint.lint.conventions.blocks import Block
-from research_lint.lint.conventions.document import Document
-from research_lint.lint.conventions.inline import Label
 from research_lint.lint.conventions.kinds import Kind
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.inline import Label
+from research_lint.lint.markdown.outline import Block
 
 CONTEXT_HEADING = "## Context"
 TABLE_HEADER = "| # | Source |"

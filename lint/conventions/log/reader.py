@@ -5,9 +5,6 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from research_lint.lint.conventions.blocks import Block
-from research_lint.lint.conventions.document import Document
-from research_lint.lint.conventions.inline import trim
 from research_lint.lint.conventions.log import head, labels
 from research_lint.lint.conventions.log.model import (
     VERBATIM_FENCE,
@@ -17,7 +14,9 @@ from research_lint.lint.conventions.log.model import (
     Log,
     Separator,
 )
-from research_lint.lint.rule import Span
+from research_lint.lint.core.spans import Span, trim
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.outline import Block
 
 _HEADING = re.compile(rf" *#*[^\S\n]*[*_]*{labels.MARKER}[*_:.)# \t\xa0]*(?P<words>.*)")
 _HEADING_IN_CODE = re.compile(rf"\n {{0,3}}#{{1,6}}[ \t]+[*_]*{labels.MARKER}.*")

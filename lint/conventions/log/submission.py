@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from research_lint.lint.errors import UsageError
+from research_lint.lint.core.errors import UsageError
 
 _AFTER_KEYWORD = r"(?::|(?=\s|\Z))[ \t]?"
 

@@ -1,13 +1,13 @@
 """The text of a new log, entry or context row, and where it goes."""
 
-from research_lint.lint.conventions.document import Document, normalise
-from research_lint.lint.conventions.inline import as_code, longest_backtick_run
 from research_lint.lint.conventions.log import model
 from research_lint.lint.conventions.log.model import SEPARATOR, Log
 from research_lint.lint.conventions.log.reader import read_log
 from research_lint.lint.conventions.log.submission import Exchange, without_blank_ends
-from research_lint.lint.errors import UsageError
-from research_lint.lint.rule import Edit
+from research_lint.lint.core.errors import UsageError
+from research_lint.lint.core.rule import Edit
+from research_lint.lint.markdown.document import Document, normalise
+from research_lint.lint.markdown.inline import as_code, longest_backtick_run
 
 
 def new_log(file_name: str, previous_content: str = "") -> str:

@@ -1,0 +1,47 @@
+"""`research-lint rule`: list the rules, or explain one."""
+
+from research_lint.lint.cli.options import Parser
+from research_lint.lint.config.selection import resolve
+from research_lint.lint.core.rule import Rule
+from research_lint.rules import RULES
+
+_MANUAL_HEAD = """\
+# Rules
+
+<!-- Generated from the rules' docstrings: research-lint rule --all > docs/rules.md -->
+
+The examples for logs and branches are excerpts from the files in `examples/clean/`.
+
+| ID | Name | Severity | Requires |
+|---|---|---|---|"""
+
+
+def main(argv: list[str]) -> int:
+    parser = Parser("rule", "List the rules, or explain one with examples.")
+    parser.add_argument("rule", nargs="?", metavar="ID | NAME", help="or a family's letter")
+    parser.add_argument("--all", action="store_true", help="print the whole manual, as Markdown")
+    options = parser.parse_args(argv)
+    if options.all:
+        print(manual(), end="")
+    elif options.rule:
+        ids = resolve([options.rule], RULES, "rule")
+        print("\n\n".join(_page(rule) for rule in RULES if rule.id in ids))
+    else:
+        for rule in RULES:
+            print(f"{rule.id:<4}{rule.name:<21}{rule.severity:<9}{rule.summary}")
+    return 0
+
+
+def manual() -> str:
+    rows = [
+        f"| [{rule.id}](#{rule.id.lower()}-{rule.name}) | {rule.name} | {rule.severity} |"
+        f" {rule.summary} |"
+        for rule in RULES
+    ]
+    return "\n\n".join(["\n".join([_MANUAL_HEAD, *rows]), *map(_page, RULES)]) + "\n"
+
+
+def _page(rule: Rule) -> str:
+    warning = "\n\nThis rule is a warning." if rule.severity == "warning" else ""
+    summary, _, rest = rule.page.partition("\n")
+    return f"## {rule.id} {rule.name}\n\n{summary}{warning}\n{rest}"

@@ -1,0 +1,32 @@
+"""`research-lint sources`: write a topic's `_sources.md` from its branches."""
+
+import os
+
+from research_lint.lint.cli.options import Parser
+from research_lint.lint.config.request import Request
+from research_lint.lint.core.errors import UsageError
+from research_lint.lint.core.paths import posix
+from research_lint.lint.core.terminal import complain, printable
+from research_lint.lint.engine.run import Run
+from research_lint.lint.writers.sources import UnclearSourcesError, write_source_index
+from research_lint.rules import RULES
+
+
+def main(argv: list[str]) -> int:
+    parser = Parser("sources", "Write the table in a topic's _sources.md from its branches.")
+    parser.add_argument("topic", metavar="TOPIC_DIR")
+    topic = parser.parse_args(argv).topic
+    if not os.path.isdir(topic):
+        raise UsageError(f"no such folder: {topic}")
+    request = Request(
+        posix(os.getcwd()), [topic], no_baseline=True, use_workers=True, show_progress=True
+    )
+    try:
+        for line in write_source_index(Run(RULES, request), topic):
+            print(printable(line))
+    except UnclearSourcesError as error:
+        for place in error.args:
+            print(printable(place))
+        complain("nothing was written, since nobody may guess a source")
+        return 1
+    return 0

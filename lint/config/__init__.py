@@ -1,0 +1,1 @@
+"""Settings, rule selection, and what applies to one file."""

@@ -1,0 +1,28 @@
+"""Turns IDs, names and family letters into rules."""
+
+from collections.abc import Iterable, Sequence
+
+from research_lint.lint.core.errors import UsageError
+from research_lint.lint.core.messages import suggestion
+from research_lint.lint.core.rule import Rule
+
+
+def rules_named(name: str, rules: Sequence[Rule]) -> frozenset[str]:
+    """The IDs that `name` stands for. Empty if it is unknown."""
+    upper = name.upper()
+    return frozenset(
+        rule.id for rule in rules if upper in (rule.id, rule.id[0], rule.name.upper(), "ALL")
+    )
+
+
+def resolve(names: Iterable[str], rules: Sequence[Rule], where: str) -> frozenset[str]:
+    ids: set[str] = set()
+    for name in names:
+        if not (named := rules_named(name, rules)):
+            known = [spelling for rule in rules for spelling in (rule.id, rule.name)]
+            hint = suggestion(name.upper() if len(name) < 5 else name.lower(), known)
+            raise UsageError(
+                f"{where}: unknown rule `{name}`.{hint} `research-lint rule` lists them"
+            )
+        ids |= named
+    return frozenset(ids)

@@ -1,0 +1,1 @@
+"""The storage convention: which folders and files `.research/` holds."""

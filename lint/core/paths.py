@@ -1,0 +1,53 @@
+"""Paths as strings with `/`. A relative path starts at the project's root, which is ``."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import Literal
+
+EntryKind = Literal["file", "folder", "linked folder"]
+
+
+Entries = Mapping[str, EntryKind]
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder and name else folder or name
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def base_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """`path`, then each folder above it, short of the root."""
+    while path:
+        yield path
+        path = parent(path)
+
+
+def posix(path: str) -> str:
+    """An absolute path with `/`, and with none at its end: the file system's root is empty."""
+    return path.replace(os.sep, "/").rstrip("/")
+
+
+def resolved(cwd: str, name: str) -> str:
+    """`name` as an absolute path, with no symlink followed."""
+    return posix(os.path.normpath(os.path.join(f"{cwd}/", name)))
+
+
+def is_inside(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(f"{folder}/")
+
+
+def folders_above(path: str) -> list[str]:
+    """`path` and each folder above it, up to the file system's root."""
+    parts = path.split("/")
+    return ["/".join(parts[:count]) for count in range(len(parts), 0, -1)]
+
+
+def is_markdown(name: str) -> bool:
+    return name[-9:].lower().endswith((".md", ".markdown"))

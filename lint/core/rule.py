@@ -1,0 +1,89 @@
+"""What a rule is, and what it hands back: problems, with fixes as data."""
+
+import sys
+from collections.abc import Callable, Iterable
+from types import ModuleType
+from typing import Any, Literal, NamedTuple
+
+from research_lint.lint.core.spans import Span
+
+Severity = Literal["error", "warning"]
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
+
+
+class Move(NamedTuple):
+    """Both paths are relative to the project's root."""
+
+    source: str
+    target: str
+
+
+class Fix(NamedTuple):
+    """Applied whole or not at all. Problems that one change mends share one `Fix`."""
+
+    edits: tuple[Edit, ...] = ()
+    moves: tuple[Move, ...] = ()
+    safe: bool = True
+
+
+def replace(span: Span, text: str, *, safe: bool = True) -> Fix:
+    return Fix((Edit(span, text),), safe=safe)
+
+
+def insert(offset: int, text: str, *, safe: bool = True) -> Fix:
+    return replace((offset, offset), text, safe=safe)
+
+
+def move(source: str, target: str, *, safe: bool = True) -> Fix:
+    return Fix(moves=(Move(source, target),), safe=safe)
+
+
+class Problem(NamedTuple):
+    """One thing a rule found, at a span of text or at a path.
+
+    `about` names the thing at fault where the place can't, as for a missing part. Baselines
+    store it, so it must not change between releases. `doubtful` makes the problem a warning.
+    """
+
+    at: Span | str
+    message: str
+    fix: Fix | None = None
+    about: str = ""
+    doubtful: bool = False
+
+
+class Rule(NamedTuple):
+    """A registry line. The rule's module loads on first use, which keeps start-up short."""
+
+    id: str
+    name: str
+    subject: str
+    module_name: str
+    severity: Severity
+
+    @property
+    def module(self) -> ModuleType:
+        __import__(self.module_name)
+        return sys.modules[self.module_name]
+
+    @property
+    def check(self) -> Callable[[Any], Iterable[Problem]]:
+        check: Callable[[Any], Iterable[Problem]] = self.module.check
+        return check
+
+    @property
+    def needs_sources(self) -> bool:
+        """Whether it is for `verify` to run, and not for `check`."""
+        return self.subject == "quote"
+
+    @property
+    def page(self) -> str:
+        return (self.module.__doc__ or "").strip()
+
+    @property
+    def summary(self) -> str:
+        return self.page.partition("\n")[0]
