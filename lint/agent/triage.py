@@ -1,6 +1,7 @@
 """Rules out other people's files with as few imports as will do: this runs around every write."""
 
-from research_lint.lint.conventions import kinds
+from research_lint.lint.conventions.branch import marks
+from research_lint.lint.conventions.log.marks import may_be_log
 from research_lint.lint.conventions.storage.names import INIT_FILES, ROOT, SECTION_FILES
 from research_lint.lint.core.paths import is_markdown
 
@@ -11,7 +12,7 @@ def may_be_ours(cwd: str, file: str) -> bool:
     if not is_markdown(file):
         return False
     # Outside a tree, the path rules know research by these names alone.
-    if file.rpartition("/")[2] in (*SECTION_FILES, *INIT_FILES) or kinds.is_branch_by_path(file):
+    if file.rpartition("/")[2] in (*SECTION_FILES, *INIT_FILES) or marks.is_branch_by_path(file):
         return True
     return _has_our_marks(file) or _is_named_by_settings(cwd, file)
 
@@ -23,7 +24,7 @@ def _has_our_marks(file: str) -> bool:
         data = read_bytes(file)
     except OSError:
         return False
-    return kinds.may_be_log(data) or kinds.may_be_branch(data)
+    return may_be_log(data) or marks.may_be_branch(data)
 
 
 def _is_named_by_settings(cwd: str, file: str) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from research_lint.lint.core.paths import composed
+
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
@@ -15,10 +17,17 @@ class Globs:
     Testing that first spares most runs the import of pathspec, and compiling a long `.gitignore`.
     """
 
-    def __init__(self, lines: Iterable[str] = ()) -> None:
+    def __init__(self, lines: Iterable[str] = (), folder: str = "") -> None:
+        """The patterns are relative to `folder`, an absolute path."""
+        self._prefix = f"{folder}/"
+        # `./notes` would match nothing in a `.gitignore`, but it can mean only one thing.
+        lines = (line[1:] if line.startswith("./") else line for line in map(composed, lines))
         self._patterns = [
             (*_plain_runs(line), line) for line in lines if line.strip() and line[0] != "#"
         ]
+
+    def matches(self, absolute: str) -> bool:
+        return bool(self.verdict(composed(absolute.removeprefix(self._prefix))))
 
     def __bool__(self) -> bool:
         return bool(self._patterns)

@@ -51,3 +51,12 @@ def folders_above(path: str) -> list[str]:
 
 def is_markdown(name: str) -> bool:
     return name[-9:].lower().endswith((".md", ".markdown"))
+
+
+def composed(name: str) -> str:
+    """`name` in Unicode's form NFC. git and macOS may store one name in different forms."""
+    if name.isascii():
+        return name
+    from unicodedata import normalize
+
+    return normalize("NFC", name)

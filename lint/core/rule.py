@@ -63,7 +63,9 @@ class Rule(NamedTuple):
     name: str
     subject: str
     module_name: str
-    severity: Severity
+    severity: Severity = "error"
+    command: str = "check"
+    """The command that runs it: `check` or `verify`."""
 
     @property
     def module(self) -> ModuleType:
@@ -78,7 +80,7 @@ class Rule(NamedTuple):
     @property
     def needs_sources(self) -> bool:
         """Whether it is for `verify` to run, and not for `check`."""
-        return self.subject == "quote"
+        return self.command == "verify"
 
     @property
     def page(self) -> str:
@@ -87,3 +89,12 @@ class Rule(NamedTuple):
     @property
     def summary(self) -> str:
         return self.page.partition("\n")[0]
+
+
+def rules_in(package: str, subject: str, command: str = "check") -> Callable[..., Rule]:
+    """A function that declares the rules of `package`, each in a module named after the rule."""
+
+    def rule(id: str, name: str, severity: Severity = "error", subject: str = subject) -> Rule:
+        return Rule(id, name, subject, f"{package}.{name.replace('-', '_')}", severity, command)
+
+    return rule

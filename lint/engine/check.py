@@ -91,16 +91,23 @@ def filter_problems(
     found, known = split_known(found, job.known)
     # One fix may mend several violations. It is withheld if one of them is to be left alone.
     withheld = {id(fix) for fix in silenced + [fix for _, fix in known] if fix}
-    withheld |= _into_verbatim_text(model, {id(fix): fix for _, fix in found if fix})
+    fixes = {id(fix): fix for _, fix in found if fix}
+    withheld |= _inside(model, model.verbatim() if fixes else [], fixes)
+    doubtful = _inside(model, model.maybe_verbatim() if fixes else [], fixes) - withheld
+    unsafe = {key: fixes[key]._replace(safe=False) for key in doubtful}
+    found = [
+        Found(v._replace(fix="unsafe"), unsafe[id(fix)]) if id(fix) in unsafe else Found(v, fix)
+        for v, fix in found
+    ]
     found = [without_fix(item) if id(item.fix) in withheld else item for item in found]
     return Outcome(found, len(known))
 
 
-def _into_verbatim_text(model: "Log | Branch", fixes: dict[int, Fix]) -> set[int]:
+def _inside(model: "Log | Branch", texts: list[Span], fixes: dict[int, Fix]) -> set[int]:
     """The fixes with an edit inside a verbatim text, or that would add to its end."""
     from research_lint.lint.core.spans import trim
 
-    trimmed = (trim(model.document.text, *span) for span in (model.verbatim() if fixes else ()))
+    trimmed = (trim(model.document.text, *span) for span in texts)
     spans = [(start, end) for start, end in trimmed if start < end]
 
     def is_inside(start: int, end: int) -> bool:

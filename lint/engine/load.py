@@ -4,8 +4,9 @@ import os
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from research_lint.lint.conventions import kinds
+from research_lint.lint.conventions.branch import marks
 from research_lint.lint.conventions.kinds import Kind, Unreadable
+from research_lint.lint.conventions.log.marks import may_be_log
 from research_lint.lint.conventions.storage.names import ROOT
 from research_lint.lint.core import limits
 from research_lint.lint.core.errors import LimitError, reason
@@ -16,7 +17,6 @@ from research_lint.lint.engine.job import Job
 if TYPE_CHECKING:
     from research_lint.lint.conventions.branch.model import Branch
     from research_lint.lint.conventions.log.model import Log
-    from research_lint.lint.markdown.document import Document
 
 
 def _cannot_open(job: Job, error: OSError) -> Unreadable:
@@ -39,8 +39,8 @@ def read_model(
 ) -> "Log | Branch | Unreadable | None":
     """None for a file that isn't ours. A given `kind` is taken as it is."""
     kind = kind or _kind_by_path(job)
-    may_be_branch = not kind and kinds.may_be_branch(data) and _may_be_branch_name(job.path)
-    may_be_ours = bool(kind or may_be_branch or kinds.may_be_log(data))
+    may_be_branch = not kind and marks.may_be_branch(data) and _may_be_branch_name(job.path)
+    may_be_ours = bool(kind or may_be_branch or may_be_log(data))
     if len(data) > limits.FILE_BYTES:
         too_big = f"the file is larger than {limits.FILE_BYTES >> 20} MiB: split it"
         return Unreadable(job.path, too_big, True) if may_be_ours else None
@@ -63,53 +63,30 @@ def read_model(
 
 
 def _may_be_branch_name(path: str) -> bool:
-    return base_name(path) not in (kinds.PLAN, kinds.SOURCE_INDEX)
+    return base_name(path) not in (marks.PLAN, marks.SOURCE_INDEX)
 
 
 def _kind_by_path(job: Job) -> Kind | None:
     if job.profile.kind == "branch" and not _may_be_branch_name(job.path):
         return None
-    return job.profile.kind or ("branch" if kinds.is_branch_by_path(job.path) else None)
+    return job.profile.kind or ("branch" if marks.is_branch_by_path(job.path) else None)
 
 
 def _parse(job: Job, text: str, kind: Kind | None, may_be_branch: bool) -> "Log | Branch | None":
-    from research_lint.lint.markdown.document import Document
+    from research_lint.lint.conventions.log.reader import read_if_log
 
-    document = Document(text, unwrap=kind == "branch")
-    if kind == "branch":
-        return _as_branch(job, document, kind)
-    if not may_be_branch:
-        return _as_log(job, document, kind)
-    # Frontmatter tells more than the body does, where a log's answer may hold a whole finding.
-    if document.frontmatter and kinds.is_branch_frontmatter(document[document.frontmatter]):
-        return _as_branch(job, document, kind)
-    return _as_log(job, document, kind) or _as_branch(job, document, kind)
+    if kind == "branch" or may_be_branch:
+        from research_lint.lint.conventions.branch.reader import read_if_branch
 
-
-def _as_log(job: Job, document: "Document", kind: Kind | None) -> "Log | None":
-    from research_lint.lint.conventions.log.reader import is_log, read_log
-
-    if kind != "log" and not is_log(document):
-        return None
-    # A log's title can match only one name, so a symlink goes by its target's.
+        if branch := read_if_branch(text, bool(kind), job.profile.kind == "branch"):
+            branch.primary_types = job.profile.primary_types
+            if job.source_index:
+                path = f"{job.root}/{job.source_index}"
+                branch.source_index = _source_index(path, stamp(path))
+        if branch or kind:
+            return branch
     target = base_name(os.path.realpath(job.absolute)) if os.path.islink(job.absolute) else ""
-    return read_log(document, target if is_markdown(target) else base_name(job.path))
-
-
-def _as_branch(job: Job, document: "Document", kind: Kind | None) -> "Branch | None":
-    from research_lint.lint.conventions.branch.reader import has_branch_body, read_branch
-
-    yaml = document[document.frontmatter] if document.frontmatter else ""
-    if job.profile.kind != "branch" and kinds.is_sibling_frontmatter(yaml):
-        return None
-    if not (kind or kinds.is_branch_frontmatter(yaml) or has_branch_body(document)):
-        return None
-    branch = read_branch(document)
-    branch.primary_types = job.profile.primary_types
-    if job.source_index:
-        path = f"{job.root}/{job.source_index}"
-        branch.source_index = _source_index(path, stamp(path))
-    return branch
+    return read_if_log(text, target if is_markdown(target) else base_name(job.path), bool(kind))
 
 
 @lru_cache(maxsize=4)

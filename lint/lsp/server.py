@@ -8,7 +8,7 @@ from pygls.lsp.server import LanguageServer
 
 from research_lint.lint import __version__
 from research_lint.lint.config.settings import OWN_FILE
-from research_lint.lint.conventions.kinds import SOURCE_INDEX
+from research_lint.lint.conventions.branch.marks import SOURCE_INDEX
 from research_lint.lint.conventions.storage.names import ROOT
 from research_lint.lint.lsp.actions import FIX_ALL, QUICK_FIX, code_actions
 from research_lint.lint.lsp.analysis import NAME

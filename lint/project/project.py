@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from research_lint.lint.config.settings import Settings, settings_in
-from research_lint.lint.conventions.kinds import PLAN, SOURCE_INDEX
+from research_lint.lint.conventions.branch.marks import PLAN, SOURCE_INDEX
 from research_lint.lint.core.paths import base_name, folders_above, is_inside, join, parent, posix
 from research_lint.lint.core.rule import Rule
 from research_lint.lint.project import listing

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from research_lint.lint.conventions.kinds import CRAFT_FOLDER
+from research_lint.lint.conventions.branch.marks import CRAFT_FOLDER
 from research_lint.lint.conventions.storage.names import ROOT
 from research_lint.lint.core.globs import Globs
 from research_lint.lint.core.paths import EntryKind, folders_above, is_markdown, join, posix

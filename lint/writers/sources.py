@@ -6,8 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 from research_lint.lint.conventions.branch import index
+from research_lint.lint.conventions.branch.marks import SOURCE_INDEX
 from research_lint.lint.conventions.branch.model import Branch
-from research_lint.lint.conventions.kinds import SOURCE_INDEX, Unreadable
+from research_lint.lint.conventions.kinds import Unreadable
 from research_lint.lint.core.errors import LimitError, UsageError, reason
 from research_lint.lint.core.io import read_bytes, write_atomically
 from research_lint.lint.core.messages import plural

@@ -1,1 +1,78 @@
 """The branch file: frontmatter, findings with quotes, conflicts, and a list of sources."""
+
+from collections.abc import Iterator
+
+from research_lint.lint.conventions.branch import marks
+from research_lint.lint.conventions.branch.template import SOURCE_TYPES
+from research_lint.lint.core.convention import Changes, Convention, File, Lookups, Model, Noun
+from research_lint.lint.core.paths import base_name, join, parent
+from research_lint.lint.core.setting import STRINGS, Setting, SettingsSource, globs_setting
+
+
+def source_index(project: Lookups, folder: str) -> str | None:
+    """The path of the `_sources.md` of the topic that `folder` is, or lies in."""
+    if project.kind(index := join(folder, marks.SOURCE_INDEX)):
+        return index
+    is_topic = f"/{parent(folder)}/".endswith(marks.CRAFT_FOLDER)
+    if not folder or is_topic or project.kind(join(folder, marks.PLAN)):
+        return None
+    return project.once(source_index, parent(folder))
+
+
+def _source_index_text(project: Lookups, folder: str) -> str | None:
+    index = project.once(source_index, folder)
+    data = project.read(index) if index else None
+    return None if data is None else data.decode(errors="replace")
+
+
+def _read(file: File, text: str, is_known: bool) -> Model | None:
+    from research_lint.lint.conventions.branch.reader import read_if_branch
+
+    if not _may_be_its_name(file):
+        return None
+    branch = read_if_branch(text, is_known, file.is_named_by("branches"))
+    if branch:
+        branch.primary_types = file.settings["primary-types"]
+        branch.source_index = file.project.once(_source_index_text, parent(file.path))
+    return branch
+
+
+def _may_be_its_name(file: File) -> bool:
+    return base_name(file.path) not in (marks.PLAN, marks.SOURCE_INDEX)
+
+
+def _matches_path(file: File) -> bool:
+    if file.is_named_by("branches"):
+        return _may_be_its_name(file)
+    return marks.is_branch_by_path(file.path) and not file.is_named_by("logs")
+
+
+def _dependents(changes: Changes, project: Lookups) -> Iterator[str]:
+    return (parent(path) for path in changes.present if base_name(path) == marks.SOURCE_INDEX)
+
+
+def _primary_types(types: list[str], source: SettingsSource) -> tuple[str, ...]:
+    if not set(types) <= set(SOURCE_TYPES):
+        raise ValueError(f"must be a list of these types: {', '.join(SOURCE_TYPES)}")
+    return tuple(types)
+
+
+BRANCH = Convention(
+    "branch",
+    Noun("branches", "branch file"),
+    _read,
+    _matches_path,
+    marks.may_be_branch,
+    settings=(
+        globs_setting("branches", "These files are branch files, whatever they hold."),
+        Setting(
+            "primary-types",
+            "The source types of which one source is enough evidence.",
+            STRINGS,
+            _primary_types,
+            default=("docs", "local"),
+        ),
+    ),
+    folders=(marks.CRAFT_FOLDER.strip("/"),),
+    dependents=_dependents,
+)

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from research_lint.lint.conventions.branch.template import SOURCE_TYPES
 from research_lint.lint.conventions.branch.urls import url_identity
-from research_lint.lint.conventions.kinds import Kind
+from research_lint.lint.core.convention import Model
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.frontmatter import Frontmatter
@@ -142,8 +142,8 @@ class Sources(NamedTuple):
 
 
 @dataclass
-class Branch:
-    kind: ClassVar[Kind] = "branch"
+class Branch(Model):
+    kind: ClassVar[str] = "branch"
 
     document: Document
     frontmatter: Frontmatter | None
@@ -248,6 +248,13 @@ class Branch:
             identities = {url_identity(source.url) or source.number for source in sources}
             return sources[0] if len(identities) == 1 else None
         return sources[0] if sources else None
+
+    def definition(self, offset: int) -> Span | None:
+        # In a range such as `[S1]-[S3]`, the IDs between the ends share the last one's span.
+        for number, (start, end) in reversed([r for c in self.citers for r in c.mentions]):
+            if start <= offset < end and (source := self.sources_by_number.get(number)):
+                return source.id_span
+        return None
 
     def units(self) -> list[Span]:
         """What a suppression comment can cover whole."""

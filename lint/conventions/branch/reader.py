@@ -6,6 +6,10 @@ from itertools import zip_longest
 
 from research_lint.lint.conventions.branch import findings as finding_reader
 from research_lint.lint.conventions.branch.conflicts import read_conflicts
+from research_lint.lint.conventions.branch.marks import (
+    is_branch_frontmatter,
+    is_sibling_frontmatter,
+)
 from research_lint.lint.conventions.branch.model import (
     Branch,
     Conflicts,
@@ -38,7 +42,21 @@ _FALSE_HEADING = re.compile(r"\n((?:\x1b\[[0-9;]*m)*+(?:\*\*|#+ ?)Finding #?[0-9
 _KINDS: tuple[SectionKind, ...] = ("Findings", "Conflicts", "Sources")
 
 
-def has_branch_body(document: Document) -> bool:
+def read_if_branch(text: str, is_known: bool, is_named: bool) -> Branch | None:
+    """None for a look-alike. `is_named` says that the setting `branches` names the file."""
+    document = Document(text, unwrap=is_known)
+    yaml = document[document.frontmatter] if document.frontmatter else ""
+    if not is_named and is_sibling_frontmatter(yaml):
+        return None
+    if is_known or is_branch_frontmatter(yaml):
+        return read_branch(document)
+    from research_lint.lint.conventions.log.reader import is_log
+
+    # A log's answer may hold a whole finding, so the body counts only in a file that is no log.
+    return read_branch(document) if _has_branch_body(document) and not is_log(document) else None
+
+
+def _has_branch_body(document: Document) -> bool:
     if not any(
         block.level and finding_reader.NUMBERED.match(block.text) for block in document.blocks
     ):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
-from research_lint.lint.conventions.kinds import Kind
+from research_lint.lint.core.convention import Model
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.inline import Label
@@ -117,8 +117,8 @@ class Hidden(NamedTuple):
 
 
 @dataclass(slots=True)
-class Log:
-    kind: ClassVar[Kind] = "log"
+class Log(Model):
+    kind: ClassVar[str] = "log"
 
     document: Document
     file_name: str

@@ -33,6 +33,12 @@ class _Gap(NamedTuple):
     rows: tuple[Span, ...] = ()
 
 
+def read_if_log(text: str, file_name: str, is_known: bool) -> Log | None:
+    """None for a look-alike, unless the path or a setting says that the file is a log."""
+    document = Document(text)
+    return read_log(document, file_name) if is_known or is_log(document) else None
+
+
 def is_log(document: Document) -> bool:
     """Two of the four marks, one of them the header row or a labelled entry."""
     headings = [block for block in document.blocks if block.level]
