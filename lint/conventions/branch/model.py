@@ -160,6 +160,10 @@ class Branch(Model):
     sources: Sources
     quotes: list[Span]
     primary_types: tuple[str, ...] = ("docs", "local")
+    source_types: tuple[str, ...] = SOURCE_TYPES
+    """The template's six, and those of the setting `source-types`."""
+    is_graduated: bool = False
+    """Whether it is the `README.md` of a branch that grew into a folder, and so has a synthesis."""
     source_index: str | None = None
     """The text of the topic's `_sources.md`."""
 
