@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from functools import cached_property
 from operator import attrgetter
 
 from research_lint.lint.core import limits
 from research_lint.lint.core.errors import LimitError
 from research_lint.lint.core.rule import Edit
-from research_lint.lint.core.spans import Span, holds
+from research_lint.lint.core.spans import Span, between, holds
+from research_lint.lint.markdown.inline import comments, mask
 from research_lint.lint.markdown.outline import Block, read_outline
 
 _START = attrgetter("start")
@@ -64,7 +66,22 @@ class Document:
     def in_code(self, offset: int) -> bool:
         return bool(self.code) and holds(self.code, offset)
 
+    @cached_property
+    def comments(self) -> list[Span]:
+        """Every HTML comment outside code blocks and code spans."""
+        return comments(mask(self.text, self.code)) if "<!--" in self.text else []
+
+    def skip_comments(self, offset: int) -> int:
+        """The offset of the first visible character at or after `offset` that is in no comment."""
+        offset = self.skip_space(offset)
+        while self.text.startswith("<!--", offset) and (
+            comment := between(self.comments, offset, offset + 1)
+        ):
+            offset = self.skip_space(comment[0][1])
+        return offset
+
     def in_comment(self, offset: int) -> bool:
+        """Whether `offset` is in a comment that is a block of its own."""
         index = bisect_right(self.blocks, offset, key=_START) - 1
         return (
             index >= 0 and self.blocks[index].kind == "comment" and offset < self.blocks[index].end
@@ -99,7 +116,7 @@ class Document:
         return Edit((offset, offset), lead + lines + trail)
 
     def block_before(self, offset: int) -> tuple[Block | None, int]:
-        """The last block before `offset`, passing over comments, and where those comments start."""
+        """The last block before `offset`, skipping comments, and where those comments start."""
         blocks = self.blocks
         index = bisect_left(blocks, offset, key=_START) - 1
         while (

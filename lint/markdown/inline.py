@@ -1,10 +1,13 @@
-"""Pieces of a line that both conventions use: labels, code spans and masks."""
+"""The syntax inside a block: labels, code spans and comments, and masks that hide them."""
 
 import re
 from collections.abc import Iterable, Iterator
+from io import StringIO
+from itertools import pairwise
 from typing import NamedTuple
 
 from research_lint.lint.core.spans import Span
+from research_lint.lint.markdown.outline import text_blocks
 
 MASK = "\0"
 """Stands in for text that is there but is not to be read, such as code or a quote."""
@@ -12,8 +15,17 @@ MASK = "\0"
 TEXT_LINE = re.compile(r"^[ \t]*\S.*", re.M)
 """A line that isn't blank."""
 
-_BACKTICKS = re.compile("``*")  # With a literal first, `re` skips ahead at C speed.
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+BARE_PIPE = re.compile(r"\|(?<!\\\|)")
+"""A pipe that isn't escaped, and so ends a table cell."""
+
+# Each pattern starts with a literal, which lets `re` skip ahead at C speed.
+_BACKTICKS = re.compile("``*")
+_OPENER = re.compile(r"``*|<!--|\\[\\`<]")
+# A code span or comment that no block's end can interrupt, or else the bare opener of another.
+_WITHIN_A_LINE = re.compile(
+    r"`(?:(?<!\\`)(`*+)[^`\n|]++`\1(?!`))?|<!(?=--)(?:(?<!\\<!)[^\n|]*?-->)?"
+)
+_MASKED_LINE = re.compile(rf"{MASK}(?<![^\n]{MASK}){MASK}*+(?![^\n])")
 
 
 class Label(NamedTuple):
@@ -35,25 +47,67 @@ def is_exact(label: str, word: str) -> bool:
     return label == f"**{word}:**" or label == f"__{word}:__"
 
 
-def code_spans(text: str, start: int, end: int) -> list[Span]:
+def code_spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     """The code spans in `text[start:end]`, backticks included.
 
-    markdown-it-py gives inline tokens no positions, so the runs are paired here, in one pass.
+    Mask the code blocks first, or ignore what is found inside them.
     """
-    runs = [run.span() for run in _BACKTICKS.finditer(text, start, end)]
-    closed_at: dict[int, int] = {}
-    last_of_length: dict[int, int] = {}
-    for first, last in runs:
-        if last - first in last_of_length:
-            closed_at[last_of_length[last - first]] = last
-        last_of_length[last - first] = first
-    spans: list[Span] = []
-    done = 0
-    for first, _ in runs:
-        opens = first >= done and first in closed_at and text[first - 1 : first] != "\\"
-        if opens and not _BLANK_LINE.search(text, first, closed_at[first]):
-            spans.append((first, done := closed_at[first]))
-    return spans
+    return _find("`", text, start, len(text) if end is None else end)
+
+
+def comments(text: str, start: int = 0, end: int | None = None) -> list[Span]:
+    """The HTML comments in `text[start:end]`. Treat code blocks as for `code_spans`."""
+    return _find("<!--", text, start, len(text) if end is None else end)
+
+
+def _find(opener: str, text: str, start: int, end: int) -> list[Span]:
+    """Each of the two hides the other's opener, so one scan finds code spans and comments."""
+    found: list[Span] = []
+    if text.find(opener, start, end) < 0:
+        return found
+    for match in _WITHIN_A_LINE.finditer(text, start, end):
+        span = match.span()
+        if span[1] - span[0] <= 2:
+            break
+        if text[span[0]] == opener[0]:
+            found.append(span)
+    else:
+        return found
+    # Whether this opener is closed depends on where its block ends, which takes a full parse.
+    found.clear()
+    for block in _blocks(text, start, end):
+        found.extend(span for span in _scan(text, *block) if text[span[0]] == opener[0])
+    return found
+
+
+def _blocks(text: str, start: int, end: int) -> Iterator[Span]:
+    """The paragraphs, headings, table cells and HTML blocks. No inline syntax runs past one."""
+    if text.find("\n", start, end) < 0:
+        yield start, end
+        return
+    # A line that is masked whole stands for a code block, which ends a paragraph.
+    visible = _MASKED_LINE.sub(lambda line: " " * len(line[0]), text[start:end])
+    for (first, last), is_table_row in text_blocks(visible):
+        first, last = start + first, start + last
+        pipes = BARE_PIPE.finditer(text, first, last) if is_table_row else ()
+        yield from pairwise([first, *(pipe.start() for pipe in pipes), last])
+
+
+def _scan(text: str, start: int, end: int) -> Iterator[Span]:
+    """The code spans and comments of one block. markdown-it-py gives them no positions."""
+    # With these two known, an opener that is never closed costs no search.
+    last_run = {len(run[0]): run.start() for run in _BACKTICKS.finditer(text, start, end)}
+    last_closer = text.rfind("-->", start, end)
+    while opener := _OPENER.search(text, start, end):
+        first, start = opener.span()
+        length = start - first
+        if text[first] == "`" and last_run.get(length, -1) >= start:
+            runs = _BACKTICKS.finditer(text, start, end)
+            start = next(run.end() for run in runs if len(run[0]) == length)
+            yield first, start
+        elif text[first] == "<" and last_closer >= first + 2:
+            start = text.find("-->", first + 2) + 3
+            yield first, start
 
 
 def as_code(text: str) -> str:
@@ -64,31 +118,16 @@ def as_code(text: str) -> str:
 
 
 def longest_backtick_run(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)
+    return max((len(run[0]) for run in _BACKTICKS.finditer(text)), default=0)
 
 
 def mask(text: str, spans: Iterable[Span], filler: str = MASK) -> str:
     """`text` with the sorted, separate `spans` overwritten, so that offsets still hold."""
-    pieces, done = [], 0
+    masked, done = StringIO(), 0
     for start, end in spans:
-        pieces.append(text[done:start])
-        pieces.append(filler * (end - start))
+        masked.write(text[done:start] + filler * (end - start))
         done = end
-    pieces.append(text[done:])
-    return "".join(pieces)
-
-
-def comments(text: str) -> Iterator[Span]:
-    """The HTML comments in `text`. Only one that opens a line can run past its paragraph."""
-    end = close = 0
-    while (start := text.find("<!--", end)) >= 0:
-        close = close if close > start + 1 else text.find("-->", start + 2)
-        if close < 0:
-            return
-        opens_line = not f"\n{text[max(start - 4, 0) : start]}".rstrip(" ")[-1:].strip()
-        is_comment = opens_line or not re.compile(r"\n[ \t]*[\n#]|<!--").search(
-            text, start + 4, close
-        )
-        end = close + 3 if is_comment else start + 4
-        if is_comment:
-            yield start, end
+    if not done:
+        return text
+    masked.write(text[done:])
+    return masked.getvalue()

@@ -7,6 +7,7 @@ those. Wherever a run might, the library's own rules read it.
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -46,7 +47,8 @@ class Outline(NamedTuple):
 
 # Past its nesting limit the library drops the rest of the document, so containers stop short of it.
 _DEEPEST_CONTAINER = 60
-_KEPT = frozenset({"heading_open", "hr", "fence", "code_block", "html_block"})
+_OUTLINE_TOKENS = frozenset({"heading_open", "hr", "fence", "code_block", "html_block"})
+_TEXT_TOKENS = frozenset({"heading_open", "paragraph_open", "tr_open", "html_block"})
 _INDENT = re.compile(r"\n([ \t]+)")
 _SUSPECT = re.compile(
     r"\n(?=[-#<`~ \t>*+_=0-9])(?:"
@@ -72,10 +74,11 @@ class _Mark:
 
 
 class _State(StateBlock):
-    """Builds its line tables in bulk, and keeps only the tokens that the outline reads."""
+    """Builds its line tables in bulk, and keeps only the tokens whose type is in `kept`."""
 
-    def __init__(self, text: str, parser: MarkdownIt) -> None:
-        super().__init__("", parser, {}, [])
+    def __init__(self, text: str, kept: frozenset[str]) -> None:
+        super().__init__("", _parser(), {}, [])
+        self.kept = kept
         self.src = text
         self.lined = "\n" + text
         self.bMarks = [0, *accumulate([len(line) + 1 for line in text.split("\n")])]
@@ -96,7 +99,7 @@ class _State(StateBlock):
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
         mark = self._discarded
-        if self.in_heading or ttype in _KEPT:
+        if self.in_heading or ttype in self.kept:
             self.in_heading = ttype == "heading_open"
             mark = _Mark()
             mark.type = ttype
@@ -153,7 +156,7 @@ def _parser() -> MarkdownIt:
 
 def read_outline(text: str, body: Span) -> Outline:
     """Outline the whole lines in `body`. `text` has LF line ends and no BOM."""
-    state = _State(text, _parser())
+    state = _State(text, _OUTLINE_TOKENS)
     starts, ends = state.bMarks, state.eMarks
     first = bisect_right(starts, body[0], 0, state.lineMax) - 1
     last = bisect_right(starts, body[1] - 1, 0, state.lineMax)
@@ -185,6 +188,16 @@ def read_outline(text: str, body: Span) -> Outline:
         if not depth:
             outline.blocks.append(block)
     return outline
+
+
+def text_blocks(text: str) -> Iterator[tuple[Span, bool]]:
+    """The lines of each block that holds text, at any depth, and whether it is a table row."""
+    state = _State(text, _TEXT_TOKENS)
+    state.read_closely_until = state.lineMax
+    _parser().block.tokenize(state, 0, state.lineMax)
+    for mark, _ in state.marks:
+        if mark.type in _TEXT_TOKENS:
+            yield (state.bMarks[mark.map[0]], state.eMarks[mark.map[1] - 1]), mark.type == "tr_open"
 
 
 def _ends_with_closer(fence: str, opener: str) -> bool:

@@ -20,11 +20,12 @@ Good:
 import re
 from collections.abc import Iterator
 
-from research_lint.lint.conventions.log.model import Log, escape_pipes
+from research_lint.lint.conventions.log.model import Log
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Fix, Problem, replace
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.inline import code_spans
+from research_lint.lint.markdown.tables import escape_pipes
 
 _MORE_THAN_A_SOURCE = r"(?i)`|\]\(|\A[*(\[]|\A_.*_\Z|\\[_*]| \(|://\S*\s|\A(?:-+|none|n/a)\Z"
 
@@ -46,7 +47,7 @@ def check(log: Log) -> Iterator[Problem]:
 def _is_one_code_span(source: str) -> bool:
     if source.count("`") == 2:
         return source[0] == source[-1] == "`"
-    return code_spans(source, 0, len(source)) == [(0, len(source))]
+    return code_spans(source) == [(0, len(source))]
 
 
 def _in_backticks(cell: Span, source: str) -> Fix | None:

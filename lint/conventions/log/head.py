@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from research_lint.lint.conventions.log.model import Head, Part, PartKind, Row
 from research_lint.lint.core.spans import Span, trim
+from research_lint.lint.markdown import tables
 from research_lint.lint.markdown.document import Document
-from research_lint.lint.markdown.inline import TEXT_LINE, code_spans, mask
+from research_lint.lint.markdown.inline import TEXT_LINE
 from research_lint.lint.markdown.outline import Block
 
 QA = re.compile(r"[*_]*(?:Q ?(?:&|&amp;|and|/)? ?As?|Questions? (?:and|&) Answers?)[*_:]*", re.I)
 CONTEXT = re.compile(r"[*_]*(?:Context(?: (?:table|urls?|sources))?|Sources)[*_:]*", re.I)
 HEADER_ROW = re.compile(r"\n[ \t]*\|[ \t]*#[ \t]*\|[ \t]*Source[ \t]*\|?[ \t]*$", re.M)
 _USUAL_ROW = re.compile(r"\| ([0-9]+) \| (`[^`]+`) \|")
-_COMMENT_LINES = re.compile(r"\n(?:[ \t]*<!--.*\n)*+")
-_PIPE = re.compile(r"\|(?<!\\\|)")
-_DELIMITER = re.compile(r"[ \t|:]*-[-|: \t]*")
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|[0-9]+[.)])[ \t]+(\S.*)")
 _SOURCE_SIGN = re.compile(r"[0-9`/]|\w\.\w")
 
@@ -113,24 +111,16 @@ def _is_context_row(document: Document, row: Row) -> bool:
 
 def _adjoins(document: Document, end: int, start: int) -> bool:
     """Whether nothing but comment lines stands between two lines."""
-    return _COMMENT_LINES.fullmatch(document.text, end, start) is not None
+    return document.skip_comments(end) >= start and not _BLANK_LINE.search(
+        document.text, end, start
+    )
 
 
 def read_row(document: Document, span: Span, *, is_first: bool = False) -> Row:
     if usual := _USUAL_ROW.fullmatch(document.text, *span):
         return Row("data", span, [usual.span(1), usual.span(2)], "table")
-    start, end = trim(document.text, *span)
-    line = document.text[start:end]
-    outside_code = mask(line, code_spans(line, 0, len(line))) if "`" in line else line
-    edges = [pipe.start() for pipe in _PIPE.finditer(outside_code)]
-    if not edges or edges[0] != 0:
-        edges.insert(0, -1)
-    if edges[-1] != len(line) - 1:
-        edges.append(len(line))
-    cells = [
-        trim(document.text, start + left + 1, start + right) for left, right in pairwise(edges)
-    ]
-    if _DELIMITER.fullmatch(line):
+    line, cells = document[span], tables.cells(document.text, span)
+    if tables.is_delimiter_row(line.strip()):
         return Row("delimiter", span, cells, "table")
     names_columns = not _SOURCE_SIGN.search(line) and (is_first or "Source" in line)
     return Row("header" if names_columns else "data", span, cells, "table")

@@ -13,9 +13,7 @@ from research_lint.lint.markdown.inline import (
 
 MARKER = r"(?P<marker>(?i:Q|Question)[ \t]?[#.-]?(?P<digits>[0-9]{1,9}))(?![0-9])"
 _PROMPT_HEADING = r"#{1,6}[ \t]+[*_]*(?i:Prompt)[*_:]*(?=[ \t]*$)"
-_PROMPT = re.compile(
-    rf"(?:\s*+<!--.*?-->[ \t]*$)*+\s*+(?P<whole>{_PROMPT_HEADING}|{label_pattern('Prompt')})", re.M
-)
+_PROMPT = re.compile(rf"(?P<whole>{_PROMPT_HEADING}|{label_pattern('Prompt')})", re.M)
 _EXACT_ANSWER = re.compile(r"\n(\*\*Answer:\*\*|__Answer:__)")
 _NEAR_ANSWER = (
     r"(?m)\n {0,3}(?P<whole>(?P<heading>#{1,6})[ \t]+[*_]*(?i:Answer|Response)[*_:]*(?=[ \t]*$)|"
@@ -26,7 +24,7 @@ _NEAR_ANSWER = (
 
 def prompt_label(document: Document, heading_end: int) -> Label | None:
     """The Prompt label that follows a heading, with at most comments between."""
-    match = _PROMPT.match(document.text, heading_end)
+    match = _PROMPT.match(document.text, document.skip_comments(heading_end))
     return Label(match.span("whole"), is_exact(match["whole"], "Prompt")) if match else None
 
 

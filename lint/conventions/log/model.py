@@ -34,11 +34,6 @@ def context_row(number: int, source_cell: str) -> str:
     return f"| {number} | {source_cell} |"
 
 
-def escape_pipes(cell: str) -> str:
-    """Escape each pipe that isn't escaped yet."""
-    return cell.replace("\\|", "|").replace("|", "\\|")
-
-
 class Part(NamedTuple):
     kind: PartKind
     span: Span
