@@ -9,7 +9,7 @@ from research_lint.lint.core import limits
 from research_lint.lint.core.errors import LimitError
 from research_lint.lint.core.rule import Edit
 from research_lint.lint.core.spans import Span, between, holds
-from research_lint.lint.markdown.inline import comments, mask
+from research_lint.lint.markdown.inline import comments
 from research_lint.lint.markdown.outline import Block, read_outline
 
 _START = attrgetter("start")
@@ -69,7 +69,7 @@ class Document:
     @cached_property
     def comments(self) -> list[Span]:
         """Every HTML comment outside code blocks and code spans."""
-        return comments(mask(self.text, self.code)) if "<!--" in self.text else []
+        return [span for span in comments(self.text) if not self.in_code(span[0])]
 
     def skip_comments(self, offset: int) -> int:
         """The offset of the first visible character at or after `offset` that is in no comment."""

@@ -48,7 +48,8 @@ class Outline(NamedTuple):
 # Past its nesting limit the library drops the rest of the document, so containers stop short of it.
 _DEEPEST_CONTAINER = 60
 _OUTLINE_TOKENS = frozenset({"heading_open", "hr", "fence", "code_block", "html_block"})
-_TEXT_TOKENS = frozenset({"heading_open", "paragraph_open", "tr_open", "html_block"})
+# With indented code, since a list item's paragraph looks like that once the marker is masked.
+_TEXT_TOKENS = frozenset({"heading_open", "paragraph_open", "tr_open", "html_block", "code_block"})
 _INDENT = re.compile(r"\n([ \t]+)")
 _SUSPECT = re.compile(
     r"\n(?=[-#<`~ \t>*+_=0-9])(?:"

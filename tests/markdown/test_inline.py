@@ -46,14 +46,19 @@ def test_code_spans_and_comments_match_the_stock_parser(text):
     if any(token.type == "html_block" for token in tokens):
         return  # The stock parser doesn't look inside these.
     document = Document(text)
-    found = code_spans(mask(text, document.code))
+    found = [span for span in code_spans(text) if not document.in_code(span[0])]
     assert _words(document[span] for span in found) == _words(
         token.content for token in inline if token.type == "code_inline"
     )
-    assert found == [span for span in code_spans(text) if not document.in_code(span[0])]
     assert _words(document[span] for span in document.comments) == _words(
         token.content for token in inline if token.type == "html_inline"
     )
+
+
+@pytest.mark.parametrize("text", ["a `b\n```\nc\n```\nd `e`", "- ```\n  `\n  ```\n    ` `` e ``"])
+def test_a_masked_code_block_still_ends_a_code_span(text):
+    masked = mask(text, Document(text).code)
+    assert [text[a:b].strip("` ") for a, b in code_spans(masked)] == ["e"]
 
 
 @pytest.mark.parametrize(
