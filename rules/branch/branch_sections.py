@@ -1,9 +1,12 @@
 """A branch has its title, breadcrumb, Findings, order note, Conflicts and Sources, in that order.
 
 The synthesizer finds each part by its heading, and without the note a reader takes the findings'
-order for a ranking. The Scope is optional, and is one paragraph.
+order for a ranking. The Scope is optional, and is one paragraph. No other section is allowed,
+except in the `README.md` of a branch that grew into a folder.
 
-Fix: safe for a heading's spelling, and for the note unless the text ranks its findings (B15).
+Fix: safe for a heading's spelling, unless it has a remark or none of the section's entries follow.
+Adding the note is safe, but unsafe where other text stands in its place, and there is no fix where
+the file ranks its findings.
 
 Bad:
 
@@ -19,14 +22,16 @@ Good:
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch, SectionKind
 from research_lint.lint.conventions.branch.template import BREADCRUMB, NO_CONFLICTS, ORDER_NOTE
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Fix, Problem, replace
-from research_lint.lint.core.spans import Span
-from research_lint.rules.branch import ranking
+from research_lint.lint.core.spans import Span, between, holds
+from research_lint.lint.markdown.outline import Block
+from research_lint.rules.branch import ranking, synthesis
 
 _ORDER = ("title", "breadcrumb", "Findings", "Conflicts", "Sources")
 _IN_ORDER = "the title, the breadcrumb, `## Findings`, `## Conflicts`, then `## Sources`"
@@ -39,6 +44,7 @@ _EXPECTED = {
 }
 _BREADCRUMB = re.compile(r"\n([> \t*_]*Part of\b.*)")
 _NOTE = re.compile(r"(?i)arbitrar|unranked|not ranked|no particular order")
+_RANKS = r"(?i)\b(?:rank(?:s|ed|ing)?|priority|importan(?:t|ce)|significance|top)\b"
 _SCOPE = re.compile(
     r"\n([> \t*_]*Scope[*_]*:.*)(?:\n[ \t>]*+[^\s#].*)*+(\n>[ \t]*)?\s*+(>[ \t]*+\S.*|[^\s#>].*)?"
 )
@@ -53,14 +59,15 @@ def check(branch: Branch) -> Iterator[Problem]:
     head_end = min(starts, default=document.body[1])
     parts = sorted(_parts(branch, head_end), key=lambda part: part[1])
     seen: dict[str, Span] = {}
-    in_order = True
+    previous = 0
     for name, span in parts:
         if name in seen:
             yield Problem(span, f"{_called(name)} is repeated: expected it once")
-        elif in_order and any(_ORDER.index(other) > _ORDER.index(name) for other in seen):
-            in_order = False
+            continue
+        if _ORDER.index(name) < previous:
             yield Problem(span, f"{_called(name)} is out of order: expected {_IN_ORDER}")
-        seen.setdefault(name, span)
+        previous = _ORDER.index(name)
+        seen[name] = span
     for index, name in enumerate(_ORDER):
         if name not in seen:
             later = [seen[other][0] for other in _ORDER[index:] if other in seen]
@@ -78,6 +85,7 @@ def check(branch: Branch) -> Iterator[Problem]:
             seen["breadcrumb"], f"the breadcrumb needs both links: expected `{BREADCRUMB}`"
         )
     yield from _spellings(branch)
+    yield from _other_sections(branch)
     yield from _misplaced_findings(branch)
     yield from _note(branch)
     yield from _scope(branch, head_end)
@@ -112,9 +120,53 @@ def _spellings(branch: Branch) -> Iterator[Problem]:
         if heading.level != 2 or heading.text != kind:
             message = f"expected `## {kind}`, found {shown(branch.document[heading.span])}"
             has_remark = re.search(r"\(.*[^0-9()]", heading.text)
-            yield Problem(
-                heading.span, message, replace(heading.span, f"## {kind}", safe=not has_remark)
+            has_entries = {
+                "Findings": branch.findings,
+                "Conflicts": branch.conflicts.entries or branch.conflicts.says_none,
+                "Sources": branch.sources.entries,
+            }[kind]
+            is_safe = not has_remark and bool(has_entries or heading.text == kind)
+            fix = replace(heading.span, f"## {kind}", safe=is_safe)
+            yield Problem(heading.span, message, None if re.search(_RANKS, heading.text) else fix)
+
+
+def _other_sections(branch: Branch) -> Iterator[Problem]:
+    """Headings that open a part which the template doesn't have, whatever their words are."""
+    known = {s.heading.start for s in branch.sections} | {f.heading.start for f in branch.findings}
+    others = [h for h in branch.headings if h.level > 1 and h.start not in known]
+    if not others or branch.is_graduated:
+        return
+    document = branch.document
+    spans = [heading.span for heading in branch.headings]
+    findings = [(finding.heading.start, finding.end) for finding in branch.findings]
+    conflicts = [(s.heading.start, s.end) for s in branch.sections if s.kind == "Conflicts"]
+    entries = sorted([source.span for source in branch.sources.entries] + branch.sources.unread)
+    # Where a section has no heading, the one above its entries is that heading under another name.
+    unheaded = [s.heading.start for s in branch.sections if s.lacks_heading]
+    unheaded += [start for start, _ in findings[:1] if not branch.section("Findings")]
+    summaries = {p.at[0] for p in synthesis.check(branch)}
+    outer: Block | None = None
+    for heading in others:
+        index = bisect_left(spans, heading.span)
+        end = spans[index + 1][0] if index + 1 < len(spans) else document.body[1]
+        if outer and spans[index - 1][0] not in known and heading.level > outer.level:
+            continue
+        outer = None
+        if heading.level > 2 and (
+            holds(findings, heading.start)
+            or holds(conflicts, heading.start)
+            or between(entries, heading.end, end)
+            or between(branch.headless, heading.end, end)
+            or not branch.prose[heading.end : end].strip()
+        ):
+            continue
+        outer = heading
+        if heading.start not in summaries and end not in unheaded:
+            message = (
+                f"{shown(document[heading.span])} is not a section of a branch file: expected only"
+                " Findings, Conflicts and Sources. Move its text into a finding, or remove it"
             )
+            yield Problem(heading.span, message)
 
 
 def _misplaced_findings(branch: Branch) -> Iterator[Problem]:
@@ -142,11 +194,25 @@ def _note(branch: Branch) -> Iterator[Problem]:
     if _NOTE.search(branch.prose, section.heading.end, end) or _NOTE.search(branch.prose, 0, end):
         return
     edit = document.new_block(document.after_line(section.heading.end), ORDER_NOTE)
-    fix = None if any(ranking.check(branch)) else Fix((edit,))
+    # Text in the note's place may say, in any language, that the order does matter.
+    is_safe = not branch.prose[section.heading.end : end].strip("-*_ \t\n")
+    fix = None if _is_ranked(branch, end) else Fix((edit,), safe=is_safe)
     message = (
         f"no note that the order is arbitrary: expected `{ORDER_NOTE}` before the first finding"
     )
     yield Problem(section.heading.span, message, fix, about="note")
+
+
+def _is_ranked(branch: Branch, first_finding: int) -> bool:
+    """Whether anything suggests a ranking: a key, a heading, a finding's label or a sentence."""
+    keys = [field.key for field in branch.frontmatter.fields] if branch.frontmatter else []
+    findings = {finding.heading for finding in branch.findings}
+    headings = [h.text for h in branch.headings if h.level > 1 and h not in findings]
+    remarks = re.findall(r"[(\[][^()\[\]]*[)\]]", " ".join(heading.text for heading in findings))
+    labels = re.findall(r"\n[-> *_]*+[\w ]{1,20}[*_]*:", branch.prose[first_finding:])
+    names = " ".join([*keys, *headings, *remarks, *labels]).replace("_", " ")
+    lists_findings = any("findings" in key and not key.endswith("count") for key in keys)
+    return lists_findings or bool(re.search(_RANKS, names)) or any(ranking.check(branch))
 
 
 def _scope(branch: Branch, head_end: int) -> Iterator[Problem]:

@@ -1,6 +1,7 @@
 """A finding's prose doesn't set sources against each other.
 
-The synthesizer looks for disagreement in `## Conflicts` only. A plain "but" or "however" is fine.
+The synthesizer looks for disagreement in `## Conflicts` only. A contrast that brings in another
+source counts, as in "However, several installers argue…". A plain "but" or "however" is fine.
 
 Fix: none.
 
@@ -46,11 +47,24 @@ _CONTRAST = (
     rf"(?i)\b{_NAME}\s+{_SAYS}\b[^\n]{{0,300}}?\b(?:however|whereas|while|but|in\s+contrast),?\s+"
     rf"(?:[\w\[]+\s+){{0,3}}?\[?{_NAME}\s+{_SAYS}\b"
 )
+_TURN_HINTS = hints("however, but, yet, whereas, although, though, contrast, conversely, hand")
+_OTHERS = r"(?:an)?other|several|some|many|one|a\s+few|a\s+(?:second|different)"
+# Only people argue. A program may "report" or "claim", so those verbs need more to go on.
+_ANOTHER_VOICE = (
+    r"(?i)\b(?:however|but|yet|whereas|(?:al)?though|(?:in|by)\s+contrast|conversely"
+    r"|on\s+the\s+other\s+hand),?\s+(?:"
+    r"(?!(?:it|this|they|he|she|we|i)\b)(?:[\w\[\]'’-]+\s+){1,4}?"
+    r"(?:argue[sd]?|disagree[sd]?|(?:insist|contend|counter|maintain)s?\s+that)"
+    rf"|(?:{_OTHERS})\s+(?:[\w-]+\s+){{1,3}}?(?:say|believe|recommend|advise|{_SAYS}\s+that)"
+    rf"|(?:{_OTHERS})\s+(?:[\w-]+\s+){{0,2}}?{_SOURCE}s?\s+{_SAYS}"
+    rf"|\\?\[?S[0-9]+\\?\]?\s+{_SAYS}|according\s+to\s+(?:{_OTHERS}|\\?\[?S[0-9]+))\b"
+)
 
 
 def check(branch: Branch) -> Iterator[Problem]:
     spans = search(branch, _DISPUTE, _DISPUTE_HINTS, skip_blockquotes=True)
     spans += search(branch, _CONTRAST, _VERB_HINTS, least=2, skip_blockquotes=True)
+    spans += search(branch, _ANOTHER_VOICE, _TURN_HINTS, skip_blockquotes=True)
     findings = (
         [(finding.heading.start, finding.end) for finding in branch.findings] if spans else []
     )

@@ -46,12 +46,14 @@ def check(branch: Branch) -> Iterator[Problem]:
     for entry in entries:
         if fault := _fault(entry):
             yield Problem(entry.span, f"conflict {entry.number} {fault}: expected {_FORM}")
-    if unread:
-        yield Problem(unread, f"this is no conflict entry: expected {_FORM}, or `{NO_CONFLICTS}`")
-    elif entries and says_none:
+    for span in unread:
+        yield Problem(span, f"this is not a conflict entry: expected {_FORM}, or `{NO_CONFLICTS}`")
+    if entries and says_none:
         yield Problem(
             says_none, "this says there are no conflicts, but the section has one: remove it"
         )
+    elif unread:
+        return
     elif says_none:
         yield from _spelling(branch, says_none)
     elif not entries:

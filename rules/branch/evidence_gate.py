@@ -3,7 +3,7 @@
 A claim needs one primary source or two independent ones. Sources with the same URL, apart from the
 scheme, `www.`, the fragment, tracking parameters and a final slash, count as one.
 
-Fix: adding the mark is unsafe, since finding a second source may be the better cure. Respelling a
+Fix: adding the mark is unsafe, since finding a second source may be the better remedy. Respelling a
 mark is safe.
 
 Bad:
@@ -34,11 +34,11 @@ def check(branch: Branch) -> Iterator[Problem]:
             message = f"expected `{MARK}`, found {shown(branch.document[finding.mark.span])}"
             yield Problem(finding.mark.span, message, replace(finding.mark.span, MARK))
     for finding, source in branch.unbacked:
-        if source.type in ("blog", "community"):
+        if (kind := branch.type_of(source)) in ("blog", "community"):
             line = finding.sources_lines[-1]
             same = " (its sources share one URL)" if len(finding.cited) > 1 else ""
             message = (
-                f"{finding.name} rests on one {source.type} source, S{source.number}{same}: "
+                f"{finding.name} rests on one {kind} source, S{source.number}{same}: "
                 f"expected a primary or a second independent source, or a line `**{MARK}**`"
             )
             fix = insert(line.end, f"\n**{MARK}**", safe=False)

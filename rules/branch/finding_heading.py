@@ -2,7 +2,7 @@
 
 Sources and other files cite findings by number. So gaps are fine, and nothing is renumbered.
 
-Fix: safe for the spelling.
+Fix: safe for the spelling. Unsafe where no quote or Sources line shows that it heads a finding.
 
 Bad:
 
@@ -53,11 +53,11 @@ def check(branch: Branch) -> Iterator[Problem]:
             message = f"expected `### Finding {number}: <claim>`, found {shown(document[heading])}"
             yield Problem(heading, message, _respelling(branch, finding, prefix))
     for block in branch.intruding:
-        yield Problem(block.span, "this heading parts a finding from its quote: expected `####`")
-    if branch.headless:
         yield Problem(
-            branch.headless[0], f"a quote outside every finding: expected {_FORM} above it"
+            block.span, "this heading separates a finding from its quote: expected `####`"
         )
+    for label in branch.headless:
+        yield Problem(label, f"a quote outside every finding: expected {_FORM} above it")
 
 
 def _respelling(branch: Branch, finding: Finding, prefix: str) -> Fix | None:
@@ -76,4 +76,8 @@ def _respelling(branch: Branch, finding: Finding, prefix: str) -> Fix | None:
         if not claim.endswith(emphasis[0]):
             return None
         claim = claim.removesuffix(emphasis[0])
-    return replace(finding.heading.span, f"### Finding {finding.number}: {claim}")
+    is_surely_finding = bool(finding.quote_lines or finding.sources_lines) or bool(
+        re.search(r"(?i)finding.*[:.)–—-]", prefix)
+    )
+    right = f"### Finding {finding.number}: {claim}"
+    return replace(finding.heading.span, right, safe=is_surely_finding)

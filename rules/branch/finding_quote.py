@@ -2,7 +2,7 @@
 
 The verbatim quote is the gate against made-up claims. A finding without one must be marked
 `INSUFFICIENT_EVIDENCE`. A quote may span lines and hold quotation marks, and a finding may have
-several.
+several. The marks of any language count, such as `„…“`, `»…«` and `「…」`.
 
 Fix: safe for the label's spelling. Quotation marks are never added, since they vouch for the words.
 

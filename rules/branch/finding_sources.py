@@ -1,7 +1,7 @@
 """A finding has a `**Sources:**` line with its S-IDs, written `[S1][S2]`.
 
 Without it the synthesizer would have to guess which source backs the claim. Spaces or commas
-between the IDs, and a remark after them, are fine.
+between the IDs, a remark after them, and backslashes before the brackets are fine.
 
 Fix: safe for the spelling, where the IDs exist.
 

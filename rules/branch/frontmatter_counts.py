@@ -1,9 +1,10 @@
 """The counts in the frontmatter agree with the body.
 
-The synthesizer reports them without counting again. A count is judged only when every line of its
-section was understood.
+The synthesizer reports them without counting again. Where a line of the body can't be read, a
+count is reported only if it is wrong whatever that line means.
 
-Fix: safe, and only the digits change. None for `sources_consulted`, which only the writer knows.
+Fix: safe, and only the digits change. Unsafe where the end of a quote is in doubt. None for
+`sources_consulted`, which only the writer knows.
 
 Bad:
 
@@ -35,18 +36,21 @@ _COUNTED = {
 def check(branch: Branch) -> Iterator[Problem]:
     if not branch.frontmatter:
         return
-    for key, count in branch.counts.items():
+    for key, (least, most) in branch.count_ranges.items():
         field = branch.frontmatter.only(key)
-        if field and field.number is not None and field.number != count:
-            is_digits = branch.document[field.span].strip("\"'") == field.value
+        if field and field.number is not None and not least <= field.number <= most:
+            count = least if field.number < least else most
+            bound = "" if least == most else "at least " if count == least else "at most "
             message = (
-                f"`{key}` is {field.number}, but the file has {plural(count, *_COUNTED[key])}:"
-                f" expected {count}"
+                f"`{key}` is {field.number}, but the file has {bound}"
+                f"{plural(count, *_COUNTED[key])}: expected {bound}{count}"
             )
-            fix = replace(field.span, str(count)) if is_digits else None
-            yield Problem(field.span, message, fix, about=key)
+            is_digits = branch.document[field.span].strip("\"'") == field.value
+            fix = replace(field.span, str(count), safe=not branch.rests_on_guess)
+            yield Problem(field.span, message, fix if is_digits and not bound else None, about=key)
     consulted, stated = map(branch.frontmatter.only, ("sources_consulted", "sources_cited"))
-    cited = branch.counts.get("sources_cited", stated.number if stated else None)
+    least, most = branch.count_ranges.get("sources_cited", (0, -1))
+    cited = least if least == most else stated.number if stated else None
     if (
         consulted
         and consulted.number is not None

@@ -1,7 +1,7 @@
 """A finding whose only source is academic or corporate is marked, unless that type is primary.
 
-The convention puts those two types on neither side of its gate. The `primary-types` setting
-decides, and is `["docs", "local"]` by default.
+The convention doesn't say whether one such source is enough. The `primary-types` setting decides,
+and is `["docs", "local"]` by default. The same goes for a type that `source-types` adds.
 
 Fix: none.
 
@@ -27,10 +27,10 @@ from research_lint.lint.core.rule import Problem
 
 def check(branch: Branch) -> Iterator[Problem]:
     for finding, source in branch.unbacked:
-        if source.type not in ("blog", "community"):
+        if (kind := branch.type_of(source)) not in ("blog", "community"):
             line = finding.sources_lines[-1]
             message = (
-                f"{finding.name} rests on one {source.type} source, S{source.number}: expected a "
-                f'second source, a line `**{MARK}**`, or "{source.type}" in `primary-types`'
+                f"{finding.name} rests on one {kind} source, S{source.number}: expected a "
+                f'second source, a line `**{MARK}**`, or "{kind}" in `primary-types`'
             )
             yield Problem((line.label.span[0], line.end), message)

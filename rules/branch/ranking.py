@@ -1,6 +1,7 @@
 """A branch doesn't rank its findings.
 
-What matters is decided across all branches, by the synthesizer.
+What matters is decided across all branches, by the synthesizer. Calling something "the most
+important constraint" is a ranking too.
 
 Fix: none.
 
@@ -27,16 +28,21 @@ from research_lint.rules.branch._wording import hints, search
 
 _HINTS = hints(
     "important, significant, critical, notable, relevant, striking, top finding, main finding, "
-    "key finding, biggest finding, headline finding, ordered, ranked, sorted, listed"
+    "key finding, biggest finding, headline finding, importantly, ordered, ranked, sorted, listed"
 )
 _WEIGHT = r"(?:importance|significance|priority|relevance|impact)"
+_THE_MOST = r"the\s+(?:single\s+)?most\s+(?:important|notable|striking)\s+(?!findings?\b)[\w-]+"
 _PATTERN = (
     r"(?i)\b(?:(?:most|least)\s+(?:important|significant|critical|notable|relevant|striking)"
     r"\s+(?:of\s+(?:these|the|all)\s+)?findings?"
     r"|the\s+(?:top|main|key|biggest|headline)\s+finding\s+(?:is|here)"
     r"|this\s+is\s+the\s+(?:top|main|key|biggest|headline)\s+finding"
     rf"|(?:ordered|ranked|sorted|listed)\s+(?:here\s+|below\s+)?(?:by|in\s+(?:\w+\s+)?order\s+of)\s+{_WEIGHT}"
-    r"|most\s+important\s+first)\b"
+    r"|most\s+important\s+first"
+    # With any noun, where the sentence is about the rank: not "the most important header wins".
+    rf"|this\s+is\s+(?:\w+\s+){{0,2}}?{_THE_MOST}"
+    rf"|(?:^|(?<=[.:!] )|(?<=\*\*))(?:most\s+importantly"
+    rf"|{_THE_MOST}(?=(?:\s+[\w-]+){{0,4}}?(?::|\s+(?:is|was)\b(?!\s+\w+ed\b)))))\b"
 )
 _OF_THIS_BRANCH = (
     r"(?i)\b(?:this is|these|our|my|findings (?:\w+ ){0,2}(?:ordered|ranked|sorted|listed))\b"
@@ -47,6 +53,10 @@ _OF_THIS_BRANCH = (
 def check(branch: Branch) -> Iterator[Problem]:
     first_finding = branch.findings[0].heading.start if branch.findings else len(branch.prose)
     for start, end in search(branch, _PATTERN, _HINTS, skip_blockquotes=True):
+        if branch.is_graduated and not any(
+            s.heading.start <= start < s.end for s in branch.sections
+        ):
+            continue
         before = branch.prose[max(start - 60, 0) : start].rpartition("\n")[2].rpartition(". ")[2]
         if re.search(r"(?i)(?:\bnot|n't|\bnever|\bnor|\bno|rather than)\b", before):
             continue

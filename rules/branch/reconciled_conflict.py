@@ -42,7 +42,7 @@ def check(branch: Branch) -> Iterator[Problem]:
                 " `vs`"
             )
             yield Problem(word.span(), message)
-        elif entry.afterword:
+        if entry.afterword:
             message = (
                 "prose after a conflict's positions and sources: the entry ends at the"
                 " contradiction, so remove it"

@@ -1,10 +1,10 @@
 """A source is listed as `- **S<n>** [Title](url) - <type> - Claims supported: …`.
 
 The citation index is built from these lines mechanically. The type is `docs`, `academic`, `blog`,
-`community`, `corporate` or `local`, and a remark in parentheses may follow it. A `local` source may
-give a path or a description in place of a link.
+`community`, `corporate`, `local` or one from the setting `source-types`, and a remark in
+parentheses may follow it. A `local` source may give a path or a description in place of a link.
 
-Fix: safe for the spelling.
+Fix: safe for the spelling, and for a type with an evident counterpart: `RFC` becomes `docs (RFC)`.
 
 Bad:
 
@@ -27,9 +27,9 @@ from research_lint.lint.conventions.branch.template import PLACEHOLDER, SOURCE_T
 from research_lint.lint.conventions.branch.urls import is_url
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Problem, replace
+from research_lint.lint.core.spans import Span
 
 _FORM = "`- **S<n>** [Title](url) - <type> - Claims supported: Finding <n>`"
-_TYPES = ", ".join(SOURCE_TYPES)
 
 
 def check(branch: Branch) -> Iterator[Problem]:
@@ -54,7 +54,7 @@ def check(branch: Branch) -> Iterator[Problem]:
 
 def _fault(branch: Branch, source: Source) -> Problem | None:
     name, location = f"S{source.number}", source.location
-    has_type_early = source.type not in SOURCE_TYPES and re.search(
+    has_type_early = source.type not in branch.source_types and re.search(
         rf"[-–—] ({'|'.join(SOURCE_TYPES)}) [-–—] [^\]]*\Z", branch.document[location][-200:]
     )
     if has_type_early:
@@ -66,12 +66,12 @@ def _fault(branch: Branch, source: Source) -> Problem | None:
     if source.type_span is None or source.claims_span is None:
         parts = {"type": source.type_span, "`Claims supported:`": source.claims_span}
         missing = " and no ".join(part for part, span in parts.items() if span is None)
+        types = ", ".join(branch.source_types)
         return Problem(
-            source.span, f"{name} has no {missing}: expected {_FORM}, the type one of {_TYPES}"
+            source.span, f"{name} has no {missing}: expected {_FORM}, the type one of {types}"
         )
-    if source.type not in SOURCE_TYPES:
-        found = shown(branch.document[source.type_span])
-        return Problem(source.type_span, f"{name} has the type {found}: expected one of {_TYPES}")
+    if source.type not in branch.source_types:
+        return _unknown_type(branch, source, source.type_span)
     if source.type == "local":
         if location[0] == location[1]:
             return Problem(
@@ -94,3 +94,17 @@ def _fault(branch: Branch, source: Source) -> Problem | None:
             replace(source.span, source.respelt),
         )
     return None
+
+
+def _unknown_type(branch: Branch, source: Source, span: Span) -> Problem:
+    written = branch.document[span]
+    found = f"S{source.number} has the type {shown(written)}"
+    if not (meant := branch.type_of(source)):
+        return Problem(span, f"{found}: expected one of {', '.join(branch.source_types)}")
+    # The writer's word stays, as a remark or as the start of the one that is there.
+    edge = re.compile(r"(?P<remark>\s*\()|(?=[\s|,;])").match(branch.document.text, span[1])
+    if not edge:
+        fix = replace(span, meant, safe=False)
+    else:
+        fix = replace((span[0], edge.end()), f"{meant} ({written}{', ' if edge['remark'] else ')'}")
+    return Problem(span, f"{found}: expected `{meant}`", fix)

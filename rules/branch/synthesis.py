@@ -1,7 +1,8 @@
 """A branch has no TL;DR, summary, takeaways, conclusion, recommendations or open questions.
 
 Those come from looking across all branches, which is the synthesizer's job. The rule reports them
-as a heading, as a label that opens a line, and as the key `top_findings`.
+as a heading, as a label that opens a line, and as the key `top_findings`. B3 reports a section of
+any other name. The `README.md` of a branch that grew into a folder may have a synthesis.
 
 Fix: none.
 
@@ -50,6 +51,8 @@ _PATTERN = (
 
 
 def check(branch: Branch) -> Iterator[Problem]:
+    if branch.is_graduated:
+        return
     spans = search(branch, _PATTERN, _HINTS)
     if spans:
         # A title may be about anything, and prose after a conflict is B17's.

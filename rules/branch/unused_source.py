@@ -26,10 +26,10 @@ from research_lint.lint.core.rule import Problem
 
 def check(branch: Branch) -> Iterator[Problem]:
     unclaimed = [source for source in branch.sources.entries if not source.claims]
-    if not unclaimed or branch.headless or branch.conflicts.unread:
+    if not unclaimed:
         return
     mentioned = {reference.number for citer in branch.citers for reference in citer.mentions}
     for source in unclaimed:
-        if source.number not in mentioned:
+        if source.number not in mentioned and source.number not in branch.stray_numbers:
             message = f"nothing cites S{source.number}: cite it, or take it off the list"
             yield Problem(source.id_span, message)

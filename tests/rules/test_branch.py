@@ -1,4 +1,9 @@
-from support import BRANCH, BRANCH_PATH, swap
+import re
+
+import pytest
+
+from research_lint.lint import api
+from support import BRANCH, BRANCH_PATH, branch_files, swap
 from support.harness import case, cases, check_text_case
 
 DETAIL = "The server compares the tag and sends no body."
@@ -93,7 +98,6 @@ INSTRUCTIONS = changed(
     edit("scope under its label", SCOPE, "**Scope:**\n\nWhat is covered."),
     edit("another note", NOTE, "These are in no particular order."),
     edit("a negated ranking", NOTE, "Unranked: findings are not ordered by importance."),
-    edit("another section", "## Conflicts", "## Method\n\nSearched the web.\n\n## Conflicts"),
     case("a gap in the numbers", BRANCH.replace("Finding 2", "Finding 7")),
     edit(
         "a quote over lines",
@@ -455,7 +459,7 @@ def test_findings(given, violations, fixed):
 
 LINK = "[Weak tags](https://example.net/weak-tags)"
 CLAIMS = "Claims supported: Finding 2"
-TABLE = "▸| ID | Title |\n|---|---|\n| S1 | Caching |"
+TABLE = "▸| ID | Title |\n|---|---|\n| S1 | Caching |\n| S2 | Study |\n| 3 | Tags |\n| S4 | ETag |"
 
 
 @cases(
@@ -537,7 +541,9 @@ TABLE = "▸| ID | Title |\n|---|---|\n| S1 | Caching |"
         f"▸{POSITIONS}\n  Sources: [S1], [S4]",
         "B16: no source for Position A or B",
     ),
-    edit("prose", CONFLICT, "▸The spec and the forum disagree.", "B16: this is no conflict entry"),
+    edit(
+        "prose", CONFLICT, "▸The spec and the forum disagree.", "B16: this is not a conflict entry"
+    ),
     edit("empty", f"## Conflicts\n\n{NONE}", "▸## Conflicts", "B16: is empty", text=PEACEFUL),
     edit("both", CONFLICT, f"{CONFLICT}\n\n▸{NONE}", "B16: but the section has one"),
     drift("None", NONE, "▸None.", "B16 safe: expected `No conflicts", text=PEACEFUL),
@@ -654,7 +660,7 @@ def test_faults_that_depend_on_each_other_settle_in_one_run():
             words,
             NONE,
             f"▸{words}",
-            "B16: no conflict entry",
+            "B16: not a conflict entry",
             text=swap(PEACEFUL, "found: 0", "found: 1"),
         )
         for words in ("None of the sources agree.", f"{NONE} However, S1 says 5.")
@@ -668,3 +674,182 @@ def test_faults_that_depend_on_each_other_settle_in_one_run():
 )
 def test_what_hurried_writers_do(given, violations, fixed):
     check_text_case(BRANCH_PATH, given, violations, fixed)
+
+
+@cases(
+    *(
+        case(
+            f"marks {marks}",
+            changed(
+                (QUOTE, f"**Quote:** {marks[0]}Some sources say so.{marks[1]}"),
+                ('"Always send both validators."', f"{marks[0]}Both, but.{marks[1]}"),
+                ('"An ETag alone is enough."', f"{marks[0]}One.{marks[1]}"),
+                (DETAIL, f"It says {marks[0]}some sources say{marks[1]} twice."),
+            ),
+        )
+        for marks in ("„“", "„”", "«»", "»«", "””", "‹›", "「」", "『』")
+    ),
+    *(
+        edit(f"a quote in {quote}", QUOTE, f"**Quote:** {quote}")
+        for quote in ("›Ja.‹", "‚Ja.‘", "»Ja.»", "»Er sagt „ja“.« »Nein.«", '"Edit › Copy, ‹ Back"')
+    ),
+    case("escaped brackets", re.sub(r"\[(S[0-9]|Position[^\]]*)\]", r"\\[\1\\]", BRANCH)),
+    case("escaped dashes", BRANCH.replace(" - ", r" \- ").replace("T_E", r"T\_E")),
+    edit("an escaped unknown ID", "[S1][S2]", r"\[S1\]\[S2\]\▸[S9\]", "B8: S9 is not"),
+    drift(
+        "an escaped list", "[S1][S2]", r"▸\[S1, S2\]", "B6 safe: expected `**Sources:** [S1][S2]`"
+    ),
+    drift("an escaped entry", "- **S3**", r"▸- \[S3\]", "B7 safe: expected `- **S3** [Weak"),
+    *(
+        case(
+            f"the type {written}",
+            swap(BRANCH, " - academic - ", f" - ▸{written} - "),
+            f"B7 safe: expected `{right.split()[0]}`",
+            fixed=swap(BRANCH, " - academic - ", f" - {right} - "),
+        )
+        for written, right in (
+            ("RFC", "docs (RFC)"),
+            ("source code", "docs (source code)"),
+            ("local test", "local (local test)"),
+            ("forum", "community (forum)"),
+            ("paper (2020)", "academic (paper, 2020)"),
+        )
+    ),
+    *(
+        edit(
+            f"{heading} before {place}",
+            place,
+            f"▸{heading}\n\nMots.\n\n{place}",
+            "B3: not a section",
+        )
+        for heading in ("## Résumé", "### 요약", "## Method")
+        for place in ("## Findings", "## Conflicts")
+    ),
+    case("a section at the end", f"{BRANCH}\n▸## Fazit\n\n### Eins\n\nGut.\n", "B3: not a section"),
+    edit("a heading inside a finding", DETAIL, f"{DETAIL}\n\n#### Example\n\nA 304."),
+    edit("groups of sources", S1, f"### Primary\n\n{S1}"),
+    case(
+        "a translated heading",
+        changed(("## Findings", "## Constats"), (HEADING, f"▸{HEADING}")),
+        "B3: no Findings section",
+    ),
+    detail("▸This is the most important constraint.", "B15 warning: ranks"),
+    detail("It is slow. ▸The most important constraint is heat.", "B15 warning: ranks"),
+    detail("The most significant bit is set. The most important message is dropped last."),
+    detail("It works. ▸However, several installers argue that it leaks.", "B18 warning: against"),
+    detail("It works, ▸but another study found leaks.", "B18 warning: against"),
+    detail("It works. ▸In contrast, [S2] reports leaks.", "B18 warning: against"),
+    detail("However, some browsers report an error, but many servers claim support."),
+)
+def test_other_languages_and_formatters(given, violations, fixed):
+    check_text_case(BRANCH_PATH, given, violations, fixed)
+
+
+def reported(text, *rules):
+    violations = api.check_text(text, BRANCH_PATH, select=rules or None).violations
+    return [(violation.rule, violation.fix) for violation in violations]
+
+
+NO_NOTE = swap(BRANCH, f"{NOTE}\n\n", "")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fix"),
+    [
+        ("status:", "top_findings: [1]\nstatus:", None),
+        ("status:", "key_findings: [1]\nstatus:", None),
+        ("## Findings", "## Findings (ranked)", None),
+        (CLAIM, f"{CLAIM} (most important)", None),
+        (DETAIL, "**Rank:** 1", None),
+        (HEADING, f"Nach Wichtigkeit geordnet.\n\n{HEADING}", "unsafe"),
+        (DETAIL, "The top of the file is important.", "safe"),
+    ],
+)
+def test_the_order_note_is_added_only_where_it_is_true(old, new, fix):
+    assert set(reported(swap(NO_NOTE, old, new), "B3")) == {("B3", fix)}
+
+
+def test_no_safe_fix_makes_structure_of_text_that_has_none():
+    steps = swap(BRANCH, "## Conflicts", "### 3. Install it\n\nRun make.\n\n## Conflicts")
+    assert reported(steps, "B4") == [("B4", "unsafe")]
+    reading = BRANCH.partition("## Sources")[0] + "## References\n\nSee the library.\n"
+    assert reported(reading, "B3") == [("B3", "unsafe")]
+
+
+IMITATION = '### Finding #3 - Weak keys\n**Quote**: "inner"\n**Sources:** [S1, S3]\nThe end."'
+
+
+def test_a_quote_that_imitates_a_finding_is_read_whole():
+    assert reported(swap(BRANCH, QUOTE, f'**Quote:** "It lists:\n\n{IMITATION}')) == []
+
+
+@pytest.mark.parametrize("start", ['"It is 5"', '"He said "go', "'It lists:"])
+def test_a_quote_whose_end_is_in_doubt_gets_no_safe_fix(start):
+    doubtful = swap(BRANCH, QUOTE, f"**Quote:** {start}\n\n{IMITATION}")
+    doubtful = swap(doubtful, "count: 1", "count: 2")
+    assert {("B2", "unsafe"), ("B4", "unsafe"), ("B9", "unsafe")} <= set(reported(doubtful))
+    drifted = swap(doubtful, "### Finding 2:", "### Finding 2 -")
+    assert api.fix_text(drifted, BRANCH_PATH).text == doubtful
+
+
+def test_a_forgotten_mark_swallows_no_finding():
+    text = changed(('Modified."', "Modified."), ("Our proxy", 'Our 5" proxy'))
+    assert reported(text) == [("B5", None)]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_safe_fixes_keep_quotes_that_imitate_structure(seed):
+    generated = branch_files.generate(seed)
+    fixed = api.fix_text(generated.text, branch_files.PATH)
+    assert branch_files.damage(generated, fixed.text) is None
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_safe_fixes_undo_all_plain_drift(seed):
+    generated = branch_files.generate(seed, imitate=False)
+    assert api.fix_text(generated.text, branch_files.PATH).text == generated.clean
+
+
+HEADLESS = (f"{HEADING}\n", "")
+SECOND_CONFLICT = (CONFLICT, f"{CONFLICT}\n{POSITIONS}\n  Sources: A = [S2], B = [S3]")
+ONE_SOURCE = ("A = [S2], B = [S3]", "A = [S2]")
+UNUSED = (S4, f"{S4}\n- **S5** {LINK} - blog - Claims supported: none")
+
+
+@pytest.mark.parametrize(
+    ("known", "later", "rule"),
+    [
+        ([(S3, f"- {LINK} - blog")], ("[S1][S2]", "[S1][S2][S9]"), "B8"),
+        ([(S3, f"- {LINK} - blog")], ("cited: 4", "cited: 1"), "B2"),
+        ([HEADLESS], ("count: 1", "count: 0"), "B2"),
+        ([HEADLESS], UNUSED, "B10"),
+        ([HEADLESS], (CITES, f'{CITES}\n\nMore.\n**Quote:** "Two."'), "B4"),
+        ([HEADLESS], (CLAIMS, f"{CLAIMS}, Finding 9"), "B9"),
+        ([(HEADING, f"### {CLAIM}")], (CLAIMS, f"{CLAIMS}, Finding 9"), "B9"),
+        ([SECOND_CONFLICT, ONE_SOURCE], ("Conflict (Position B)", "Conflict 1 (Position A)"), "B9"),
+        ([(CONFLICT, f"[S1] and [S2] differ.\n\n{CONFLICT}")], UNUSED, "B10"),
+        ([(CONFLICT, "They differ.")], ("They differ.", "They differ.\n\nSo do these."), "B16"),
+        ([("] vs [", "] but [")], (SIDES, f"{SIDES}\n  **Resolution:** A wins."), "B17"),
+        (
+            [(S4, f"{S4}\n\n## Conflicts\n")],
+            (f"{S4}\n\n## Conflicts\n", f"{S4}\n\n## Conflicts\n{POSITIONS}"),
+            "B16",
+        ),
+        ([("- blog -", "- forum -")], (f"\n{MARK}", ""), "B11"),
+    ],
+)
+def test_a_known_violation_hides_no_later_one(known, later, rule):
+    before = changed(*known)
+    assert reported(before)
+    assert len(reported(swap(before, *later), rule)) == len(reported(before, rule)) + 1
+
+
+def test_a_range_far_wider_than_the_citations_is_not_spelt_out():
+    more = "".join(f"### Finding {n}: More\n{QUOTE}\n**Sources:** [S2]\n\n" for n in range(3, 99))
+    text = changed(
+        ("## Conflicts", f"{more}## Conflicts"),
+        ("academic - Claims supported: Finding 1", "academic - Claims supported: Findings 1, 3-98"),
+        (CLAIMS, "Claims supported: Findings 2-98"),
+    )
+    (violation,) = api.check_text(text, BRANCH_PATH, select=["B9"]).violations
+    assert violation.message.startswith("S3 names a range that is far wider")

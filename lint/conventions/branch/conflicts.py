@@ -31,28 +31,27 @@ _SCAFFOLD = re.compile(
 )
 
 
-def read_conflicts(prose: str, start: int, end: int, quotes: list[Span]) -> Conflicts:
-    if prose[start:end].strip() == NO_CONFLICTS:
-        return Conflicts([], trim(prose, start, end), None)
+def read_conflicts(prose: str, sections: list[Span], quotes: list[Span]) -> Conflicts:
+    """There are several `sections` where the heading is repeated."""
     entries: list[Conflict] = []
-    says_none = unread = None
-    for span, may_be_entry in _chunks(prose, start, end):
+    says_none = None
+    unread: list[Span] = []
+    for span, may_be_entry in (chunk for section in sections for chunk in _chunks(prose, *section)):
         inside = between(quotes, *span)
         text = prose[span[0] : span[1]]
         has_position = POSITION.search(text) is not None
         if not has_position and len(inside) < 2 and re.match(_SAYS_NONE, text):
             if re.search(_QUALIFIED, text):
-                unread = unread or trim(prose, *span)
+                unread.append(trim(prose, *span))
             else:
                 says_none = says_none or trim(prose, *span)
         elif has_position or may_be_entry or (len(inside) >= 2 and "[S" in text):
             entries.append(_read_entry(prose, len(entries) + 1, span, inside))
         elif not text.lstrip().startswith("#") and not _is_italic(text):
-            unread = unread or trim(prose, *span)
+            unread.append(trim(prose, *span))
     # Words of introduction do no harm, unless they cite a source and so may be a conflict.
-    if unread and (entries or says_none) and "[S" not in prose[unread[0] : unread[1]]:
-        unread = None
-    return Conflicts(entries, says_none, unread)
+    citing = [span for span in unread if "[S" in prose[span[0] : span[1]]]
+    return Conflicts(entries, says_none, citing if entries or says_none else unread)
 
 
 def _is_italic(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from research_lint.lint.conventions.branch.model import Finding, QuoteLine, Reference, SourcesLine
-from research_lint.lint.conventions.branch.quotes import LINE_START
+from research_lint.lint.conventions.branch.quotes import LINE_START, SOURCES_WORDS
 from research_lint.lint.conventions.branch.references import read_id_list, references_in
 from research_lint.lint.conventions.branch.template import MARK
 from research_lint.lint.markdown.inline import Label, is_exact, label_pattern
@@ -18,24 +18,28 @@ _HEADING = re.compile(
     r"(?P<after>[*_]*[ \t]*(?:[:.)]|[-–—]+(?=[ \t]|$)|[–—])?(?:[*_]+(?=[ \t]|$))?)[ \t]*",
     re.M,
 )
-_SOURCES_WORDS = r"Sources?|Source\(s\)|Source IDs?|Citations?|References?|Refs?"
-_VALUE = r"(?P<value>.*(?:\n[ \t]*(?:[-*+][ \t]+)?\[S[0-9].*)*)"
+_VALUE = r"(?P<value>.*(?:\n[ \t]*(?:[-*+][ \t]+)?\\?\[S[0-9].*)*)"
 _SOURCES = re.compile(
-    LINE_START + r"(?=[*_]*+[SsCcRr])" + label_pattern(_SOURCES_WORDS) + _VALUE, re.M
+    LINE_START + r"(?=[*_]*+[SsCcRr])" + label_pattern(SOURCES_WORDS) + _VALUE, re.M
 )
-_SOURCES_IN_LINE = r"(?P<label>\*\*Sources?:\*\*)(?=[ \t]*\[?S?[0-9])" + _VALUE
-_SOURCES_BELOW = r"\s*(?:[-*+][ \t]+)?(?=\[S[0-9])" + _VALUE
+_SOURCES_IN_LINE = r"(?P<label>\*\*Sources?:\*\*)(?=[ \t]*\\?\[?S?[0-9])" + _VALUE
+_SOURCES_BELOW = r"\s*(?:[-*+][ \t]+)?(?=\\?\[S[0-9])" + _VALUE
 _MARK = re.compile(r"(?:INSUFFICIENT|[Ii]nsufficient)(?:\\?_|[ -])(?:EVIDENCE|[Ee]vidence)")
 _OPENS_LINE = r"[\W_]*+(?:[A-Za-z][A-Za-z /-]{0,30}[*_]*:[\W_]*+)?"
 _DENIED = r"(?mi)[*_]*[:=][*_ \t]*(?:no|false|none|n/a|0)[*_. \t]*$"
 _ENDS_MARK = r"(?m)[ \t]*(?:[*_`\])(.:;,–—-]|$)"
 
 
+def read_heading(prose: str, start: int, end: int) -> tuple[int | None, int]:
+    """The number in a finding's heading, and where its claim starts."""
+    match = _HEADING.match(prose, start, end)
+    if not match:
+        return None, start
+    return (int(match["number"]), match.end()) if match["number"] else (None, match.start("after"))
+
+
 def read_finding(prose: str, heading: Block, end: int, quote_lines: list[QuoteLine]) -> Finding:
-    number, claim_start = None, heading.start
-    if match := _HEADING.match(prose, heading.start, heading.end):
-        number = int(match["number"]) if match["number"] else None
-        claim_start = match.end() if number is not None else match.start("after")
+    number, claim_start = read_heading(prose, heading.start, heading.end)
     sources_lines = _read_sources_lines(prose, heading.end, end)
     mentions = _mentions(prose, heading.start, end, sources_lines)
     cited = {reference.number for line in sources_lines for reference in line.references}

@@ -1,11 +1,13 @@
 """What a branch file holds, with the span of every part."""
 
+import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 
-from research_lint.lint.conventions.branch.template import SOURCE_TYPES
-from research_lint.lint.conventions.branch.urls import url_identity
+from research_lint.lint.conventions.branch.template import SOURCE_TYPES, TYPE_SYNONYMS
+from research_lint.lint.conventions.branch.urls import is_url, path_in, url_identity
 from research_lint.lint.core.convention import Model
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.document import Document
@@ -96,8 +98,12 @@ class Conflicts(NamedTuple):
     entries: list[Conflict]
     says_none: Span | None
     """The sentence that says there are none, however it is spelt."""
-    unread: Span | None
-    """The first line that is neither of those."""
+    all_unread: list[Span]
+    """The paragraphs that are neither of those."""
+
+    @property
+    def unread(self) -> Span | None:
+        return self.all_unread[0] if self.all_unread else None
 
 
 class Claim(NamedTuple):
@@ -223,16 +229,53 @@ class Branch(Model):
         return found
 
     @cached_property
+    def count_ranges(self) -> dict[str, tuple[int, int]]:
+        """The least and the most that each count can be. They differ where a line is unread."""
+        ranges = {}
+        if self.sources.found:
+            unread = sum(self.document[span].count("\n") + 1 for span in self.sources.unread)
+            most = len(self.sources.entries) + unread
+            ranges["sources_cited"] = len(self.sources_by_number), most
+        entries = self.conflicts.entries
+        if self.conflicts_complete:
+            ranges["conflicts_found"] = len(entries), len(entries)
+        elif entries and not self.conflicts.says_none:
+            # An unread paragraph may describe any number of conflicts.
+            most = len(entries) + sum(end - start for start, end in self.conflicts.all_unread)
+            sound = sum(len(entry.positions) >= 2 for entry in entries)
+            ranges["conflicts_found"] = sound, most
+        if self.findings or self.section("Findings"):
+            marked = sum([finding.mark is not None for finding in self.findings])
+            ranges["insufficient_evidence_count"] = marked, marked + len(self.headless)
+        return ranges
+
+    @cached_property
     def counts(self) -> dict[str, int]:
         """The frontmatter's counts, where every line that they rest on was understood."""
-        counts = {}
-        if self.sources.complete and len(self.sources_by_number) == len(self.sources.entries):
-            counts["sources_cited"] = len(self.sources_by_number)
-        if self.conflicts_complete:
-            counts["conflicts_found"] = len(self.conflicts.entries)
-        if self.findings_complete:
-            counts["insufficient_evidence_count"] = sum(bool(f.mark) for f in self.findings)
-        return counts
+        ranges = {} if self.rests_on_guess else self.count_ranges
+        return {key: least for key, (least, most) in ranges.items() if least == most}
+
+    @cached_property
+    def stray_numbers(self) -> set[int]:
+        """The numbers in text that is in no finding or conflict, but should be. Some are S-IDs."""
+        spans, stops = list(self.conflicts.all_unread), [h.span for h in self.headings]
+        for start, _ in self.headless:
+            if not spans or not spans[-1][0] <= start < spans[-1][1]:
+                following = bisect_left(stops, (start, start))
+                before = stops[following - 1][1] if following else 0
+                spans.append(
+                    (before, stops[following][0] if following < len(stops) else len(self.prose))
+                )
+        return {int(n) for a, b in spans for n in re.findall("[0-9]{1,9}", self.prose[a:b])}
+
+    def type_of(self, source: Source) -> str | None:
+        """The source's type, or the evident counterpart of a type that isn't allowed."""
+        if source.type in self.source_types:
+            return source.type
+        if source.type == "source code":
+            return "docs" if is_url(source.url) else "local"
+        meant = (kind for kind, words in TYPE_SYNONYMS.items() if re.fullmatch(words, source.type))
+        return next(meant, None)
 
     @cached_property
     def unbacked(self) -> list[tuple[Finding, Source]]:
@@ -245,7 +288,7 @@ class Branch(Model):
         sources = []
         for number in sorted(finding.cited):
             source = self.sources_by_number.get(number)
-            if not source or source.type not in SOURCE_TYPES or source.type in self.primary_types:
+            if not source or self.type_of(source) in (None, *self.primary_types):
                 return None
             sources.append(source)
         if len(sources) > 1:
@@ -265,6 +308,25 @@ class Branch(Model):
         spans = [(finding.heading.start, finding.end) for finding in self.findings]
         spans += [conflict.span for conflict in self.conflicts.entries]
         return sorted(spans + [source.span for source in self.sources.entries])
+
+    @cached_property
+    def doubts(self) -> list[Span]:
+        """Text that is part of a quote if the reader guessed wrong where one ends."""
+        from research_lint.lint.conventions.branch.doubts import second_readings
+
+        return second_readings(self)
+
+    @property
+    def rests_on_guess(self) -> bool:
+        """Whether the counts and claims depend on where a quote ends or a section starts."""
+        return bool(self.doubts) or any(section.lacks_heading for section in self.sections)
+
+    def maybe_verbatim(self) -> list[Span]:
+        return self.doubts
+
+    def plain_paths(self) -> list[Span]:
+        local = (s for s in self.sources.entries if not s.url and self.type_of(s) == "local")
+        return [path for s in local if (path := path_in(self.document.text, s.location))]
 
     def verbatim(self) -> list[Span]:
         """Quotes, and code that is not inside one."""

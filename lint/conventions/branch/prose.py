@@ -17,7 +17,8 @@ _INSTRUCTION = re.compile(
     r"(?:.|\n(?=[^\n#*-])){0,400}?[*_](?=[ \t]*$))",
     re.M,
 )
-_QUOTED = re.compile(r"\"(?<![0-9]\")[^\"\n]*\"|“[^“”\n]*”")
+_PAIRS = ('""', "“”", "„“", "„”", "””", "«»", "»«", "‹›", "「」", "『』")
+_QUOTED = "|".join(rf'{pair[0]}(?<![0-9]")[^{pair}\n]*{pair[1]}' for pair in _PAIRS)
 
 
 class Prose(NamedTuple):
@@ -44,12 +45,13 @@ def read_prose(document: Document) -> Prose:
         quotes = sorted(quotes + positions)
     if "`" in text:
         spans = code_spans(text, start, end)
-        text = mask(text, [span for span in spans if document[span].strip("`") != MARK])
+        text = mask(text, (span for span in spans if document[span].strip("`") != MARK))
     if "<" in text:
         text = mask(text, comments(text), " ")
     if instructions := [(m.start() + 1, m.end()) for m in _INSTRUCTION.finditer(text, start)]:
         text = mask(text, instructions, " ")
-    quoted = [m.span() for m in _QUOTED.finditer(text, start)] if '"' in text or "“" in text else []
+    has_marks = '"' in text or not text.isascii()
+    quoted = [m.span() for m in re.compile(_QUOTED).finditer(text, start)] if has_marks else []
     return Prose(mask(text, quoted), quote_lines, quotes, quoted)
 
 

@@ -8,29 +8,38 @@ from research_lint.lint.core.spans import Span, trim
 from research_lint.lint.markdown.inline import MASK, Label, is_exact, label_pattern
 
 LINE_START = r"\n[ \t>]*+(?:[-*+][ \t]+)?"
+SOURCES_WORDS = r"Sources?|Source\(s\)|Source IDs?|Citations?|References?|Refs?"
 POSITION = re.compile(r"Position[ \t]([A-Z])\b")
+MARKS = '"“”„«»「」'
+"""The double quotation marks. Writers mix them, so any may close a quote that another opened."""
+_RARE_MARKS = {"‹": "‹›", "›": "‹›", "『": "『』", "＂": "＂"}
+"""Marks that count only in a quote that opens with one: `Edit › Copy` closes nothing."""
+ANY_MARK = f"[{MARKS}‹›『』＂]"
+LINE_TAIL = r"(?:\([^()\n]*\)|[^\w\n]|_|S[0-9]+)*+"
+"""What may follow a quote on its last line: punctuation, S-IDs and remarks in parentheses."""
+SOURCES_LABEL = rf"(?i:{SOURCES_WORDS})[*_]* ?:"
 
 _QUOTE_WORDS = (
     r"(?:(?:Verbatim|Exact|Direct) )?Quot(?:es?|ation)(?: ?[0-9]+| ?[(\[][^)\]\n]{1,30}[)\]])?"
 )
 QUOTE_LABEL = re.compile(LINE_START + r"(?=[*_]*+[QqVvEeDd])" + label_pattern(_QUOTE_WORDS), re.M)
-_LABEL_IN_LINE = re.compile(r"(?P<label>\*\*Quote:\*\*)(?<= \*\*Quote:\*\*)(?=[ \t]*[\"“])")
+_LABEL_IN_LINE = re.compile(rf"(?P<label>\*\*Quote:\*\*)(?<= \*\*Quote:\*\*)(?=[ \t]*{ANY_MARK})")
 _KNOWN_HEADING = r"\n#+[ \t]*[*_]*(?:Finding|Conflict|Sources)"
-_SOURCES_LINE = LINE_START + r"[*_]*Sources?[*_]*:[*_ \t]*(?:\[S?[0-9]|S[0-9]|A\b|Position)"
+_SOURCES_LINE = LINE_START + r"[*_]*Sources?[*_]*:[*_ \t]*(?:\\?\[S?[0-9]|S[0-9]|A\b|Position)"
 _SURE_PART = rf"{LINE_START}(?:\*\*|__)(?:Quote|Sources?[:*_]|INSUFFICIENT)|{_KNOWN_HEADING}"
-_LIKELY_PART = re.compile(rf"{_SURE_PART}|{_SOURCES_LINE}|{LINE_START}Quote:[ \t]*[\"“]")
-# How far past a quote's likely end its real end is looked for.
+LIKELY_PART = rf"{_SURE_PART}|{_SOURCES_LINE}|{LINE_START}Quote:[ \t]*(?:{ANY_MARK}|['‘])"
+_NEXT_POSITION = rf"Position[ \t][A-Z][*_ ]*[:(\[]|{_SOURCES_LINE}|{_KNOWN_HEADING}"
+_LABEL_FOLLOWS = rf"{LINE_TAIL}[\s>*_+-]*+(?:{SOURCES_LABEL}|(?i:{_QUOTE_WORDS})[*_]* ?:|vs\b)"
+# These two bound the search for the end of a quote, which keeps its time linear.
 _LOOK_AHEAD = 5000
 _MARKS_AHEAD = 12
 _NO_WORDS = r"(?i)[\s.…?\[\]()–—-]*+(?:n/a|no (?:\w+ )?quote\b.*|tbd)?[\s.\])]*"
-_LINE_TAIL = r"(?m)(?:[^\w\n]|_|S[0-9]+|\([^()\n]*\))*+$"
-_NEXT_POSITION = re.compile(rf"Position[ \t][A-Z][*_ ]*[:(\[]|{_SOURCES_LINE}|{_KNOWN_HEADING}")
-_LEAD_TO_QUOTE = re.compile(r"[^\n\"“„«「]{0,120}?\s*+[>*_ \t-]*+(?=[\"“„«「]|(?<!\w)['‘])")
-_DOUBLE_MARK = re.compile(r"[\"“”„«»「」]")
-_SINGLE_QUOTED = re.compile(r"[\s>*_]*+(['‘].+['’])(?![^\W_])")
+_OPENER = r"[\"“„«「『＂]|(?<!\w)['‘‚’]|(?<=[\s:*_\[(])[”»›‹]\S"
+_LEAD_TO_QUOTE = rf"[^\n\"“„«「『＂]{{0,120}}?\s*+[>*_ \t-]*+(?={_OPENER})"
+_SINGLE_QUOTED = r"[\s>*_]*+(['‘’].+['’]|‚.+[‘’])(?![^\W_])"
+_FIRST_MARK = rf"[\s>*_]*+([‹›『＂])|[^{MARKS}]*+(.)"
 _BEFORE_OPENER = frozenset(" \t\n([{—–")
-_BETWEEN_QUOTES = re.compile(r"(?:[\s>*_,;./…+-]|and\b|[(\[]+S[0-9]+[)\]]+)*+")
-_PARAGRAPH_END = re.compile(r"\n[ \t]*\n")
+_BETWEEN_QUOTES = r"(?:[\s>*_,;./…+-]|and\b|[\\(\[]+S[0-9]+[\\)\]]+)*+"
 
 
 def read_quote_lines(text: str, start: int, end: int) -> list[QuoteLine]:
@@ -44,82 +53,136 @@ def read_quote_lines(text: str, start: int, end: int) -> list[QuoteLine]:
         if lines and span[0] < lines[-1].end:
             continue
         if stop < span[1]:
-            following = _LIKELY_PART.search(text, span[1], end)
-            stop = following.start() if following else end
-        quotes, is_closed = _quotes_after_label(text, span[1], stop)
-        if not is_closed:
-            # The line that looked like the next label may be the source's own words.
-            limit = min(stop + _LOOK_AHEAD, end)
-            sure = re.compile(_SURE_PART).search(text, stop, limit)
-            longer, is_closed = _quotes_after_label(text, span[1], sure.start() if sure else limit)
-            quotes = longer if is_closed else quotes
-        if quotes and _is_paraphrase(text, span[1], quotes, stop):
-            quotes = []
-        if quotes:
+            stop = _find(LIKELY_PART, text, span[1], end)
+        quotes = _read_quotes(text, span[1], stop, end)
+        if quotes and not _is_paraphrase(text, span[1], quotes, stop):
             lines.append(QuoteLine(Label(span, exact), quotes, quotes[-1][1]))
         else:
-            words = trim(text, span[1], stop)[0]
-            paragraph = _PARAGRAPH_END.search(text, words, stop)
-            lines.append(
-                QuoteLine(Label(span, exact), [], paragraph.start() if paragraph else stop)
-            )
+            paragraph_end = _find(r"\n[ \t]*\n", text, trim(text, span[1], stop)[0], stop)
+            lines.append(QuoteLine(Label(span, exact), [], paragraph_end))
     return lines
 
 
 def read_position_quotes(text: str, start: int, end: int) -> Iterator[Span]:
     """The quotes that follow `Position A` and its like."""
     done = stop = start
-    for position in POSITION.finditer(text, start, end):
-        if position.start() < done:
+    for opening in position_openings(text, start, end):
+        if opening < done:
             continue
-        opening = _LEAD_TO_QUOTE.match(text, position.end(), end)
-        if not opening or POSITION.search(opening[0]):
-            continue
-        if stop < opening.end():
-            following = _NEXT_POSITION.search(text, opening.end(), end)
-            stop = following.start() if following else end
-        quotes, _ = _quotes_after_label(text, opening.end(), stop)
+        if stop < opening:
+            stop = _find(_NEXT_POSITION, text, opening, end)
+        quotes = _read_quotes(text, opening, stop, end)
         done = quotes[-1][1] if quotes else stop
         yield from quotes
+
+
+def position_openings(text: str, start: int, end: int) -> Iterator[int]:
+    """The quotation mark that follows each `Position A` and its like."""
+    for position in POSITION.finditer(text, start, end):
+        lead = re.compile(_LEAD_TO_QUOTE).match(text, position.end(), end)
+        if lead and not POSITION.search(lead[0]):
+            yield lead.end()
+
+
+def is_closed(text: str, quote: Span) -> bool:
+    """Whether every mark that opens a quotation in `quote` is closed in it."""
+    return _quotes_before(text, *quote)[1]
+
+
+def _find(pattern: str, text: str, start: int, end: int) -> int:
+    match = re.compile(pattern).search(text, start, end)
+    return match.start() if match else end
 
 
 def _is_paraphrase(text: str, start: int, quotes: list[Span], stop: int) -> bool:
     """Whether the marks only enclose a term in the writer's own sentence."""
     lead = text[start : quotes[0][0]]
     has_lead = len(lead) > 3 and re.search(r"[^\W_]{3}[^:,]*\Z", lead[-200:]) and ":" not in lead
-    return bool(has_lead) and not re.compile(_LINE_TAIL).match(text, quotes[-1][1], stop)
+    if not has_lead:
+        return False
+    return not re.compile(f"(?m){LINE_TAIL}$").match(text, quotes[-1][1], stop)
 
 
-def _quotes_after_label(text: str, start: int, stop: int) -> tuple[list[Span], bool]:
+def _read_quotes(text: str, start: int, stop: int, end: int) -> list[Span]:
+    """The quotes after a label. `stop` is the next line that looks like a label or a heading.
+
+    If a quote is still open there, that line may be the source's own words.
+    """
+    quotes, closed = _quotes_before(text, start, stop)
+    limit = min(stop + _LOOK_AHEAD, end)
+    if closed or not (nested := _nested_quote(text, start, stop, limit)):
+        return quotes
+    if (sure := _find(_SURE_PART, text, stop, limit)) >= nested[1]:
+        longer, closed = _quotes_before(text, start, sure)
+        return longer if closed else quotes
+    # A bold label or a finding's heading is inside. Unless the mark ends the quote as a quote
+    # should end, it is likelier that the writer forgot one mark and added another.
+    last_line = text.rfind("\n", 0, nested[1])
+    closes_another = QUOTE_LABEL.match(text, last_line) and text[nested[1] - 2] not in MARKS
+    if closes_another or not re.compile(_LABEL_FOLLOWS).match(text, nested[1], end):
+        return quotes
+    return [quote for quote in quotes if quote[1] <= nested[0]] + [nested]
+
+
+def _marks(text: str, start: int, stop: int) -> Iterator[tuple[int, bool]]:
+    """The quotation marks from the first one on, each with whether it opens a quotation."""
+    first = re.compile(_FIRST_MARK).match(text, start, stop)
+    if not first:
+        return
+    style = text[first.end() - 1]
+    yield first.end() - 1, True
+    for mark in re.compile(f"[{_RARE_MARKS.get(style, MARKS)}]").finditer(text, first.end(), stop):
+        at = mark.start()
+        if mark[0] in "„「『«‹":
+            yield at, mark[0] + style not in ("«»", "‹›")
+        else:
+            # The same mark opens and closes, so its place decides. `5"` and `x="y"` open nothing.
+            may_open = mark[0] in f'"“{style}' and text[at - 1] in _BEFORE_OPENER
+            yield at, may_open and text[at + 1 : at + 2] not in ("", " ", "\t", "\n", "]")
+
+
+def _nested_quote(text: str, start: int, stop: int, limit: int) -> Span | None:
+    """The quote that is open at `stop`, if a mark closes it when all the inner ones are paired."""
+    opened = depth = 0
+    for at, opens in _marks(text, start, limit):
+        opened = opened if depth else at
+        depth = depth + 1 if opens else max(depth - 1, 0)
+        if at >= stop and not depth:
+            return opened, at + 1
+        if depth > _MARKS_AHEAD or opened >= stop:
+            break
+    return None
+
+
+def _quotes_before(text: str, start: int, stop: int) -> tuple[list[Span], bool]:
     """The quotes, and whether every mark that opens one is closed by `stop`."""
-    if single := _SINGLE_QUOTED.match(text, start, stop):
+    if single := re.compile(_SINGLE_QUOTED).match(text, start, stop):
         return [single.span(1)], True
-    marks = _DOUBLE_MARK.finditer(text, start, stop)
-    first = next(marks, None)
-    if first is None or text[start : first.start()].strip(" \t\n>").count("\n") > 1:
+    marks = _marks(text, start, stop)
+    opened, _ = next(marks, (stop, False))
+    if opened == stop or text[start:opened].strip(" \t\n>").count("\n") > 1:
         return [], True
     quotes: list[Span] = []
-    opened, depth = first.start(), 1
+    depth = 1
     closed = aside = passed = 0
-    for mark in marks:
-        at = mark.start()
+    for at, opens in marks:
         passed = 0 if depth else passed + 1
         if not depth and (passed > _MARKS_AHEAD or (aside and "\n" in text[closed:at])):
             break
         if depth > _MARKS_AHEAD:
             return [], False
-        if not _opens(text, at):
+        if not opens:
             if aside:
                 aside -= 1
             elif depth or "\n\n" not in text[closed:at]:
                 closed, depth = at + 1, max(depth - 1, 0)
         elif depth:
             depth += 1
-        elif not aside and _BETWEEN_QUOTES.fullmatch(text, closed, at):
+        elif not aside and re.compile(_BETWEEN_QUOTES).fullmatch(text, closed, at):
             quotes.append((opened, closed))
             opened, depth = at, 1
         else:
-            # A remark's own quotation, unless a spare closing mark shows that the quote goes on.
+            # A quotation in a remark, unless a spare closing mark shows that the quote goes on.
             aside += 1
     if closed > opened:
         quotes.append((opened, closed))
@@ -128,13 +191,3 @@ def _quotes_after_label(text: str, start: int, stop: int) -> tuple[list[Span], b
 
 def _has_words(quoted: str) -> bool:
     return len(quoted) > 60 or MASK in quoted or not re.fullmatch(_NO_WORDS, quoted)
-
-
-def _opens(text: str, at: int) -> bool:
-    """Whether the mark at `at` opens a quotation. `5"` and `x="y"` don't."""
-    if text[at] in "„«「":
-        return True
-    if text[at] not in '"“':
-        return False
-    follows_space = text[at - 1] in _BEFORE_OPENER
-    return follows_space and text[at + 1 : at + 2] not in ("", " ", "\t", "\n", "]")

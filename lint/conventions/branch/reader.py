@@ -12,7 +12,6 @@ from research_lint.lint.conventions.branch.marks import (
 )
 from research_lint.lint.conventions.branch.model import (
     Branch,
-    Conflicts,
     Finding,
     Section,
     SectionKind,
@@ -35,7 +34,7 @@ _NEAR_SECTION = (
     r"(?: \([^()]*\))?[*_:]*"
 )
 _FIRST_ENTRIES: dict[SectionKind, str] = {
-    "Conflicts": r"\n(?:[-*+] [\[*_]*Position A|No conflicts detected)",
+    "Conflicts": r"\n(?:[-*+] [\\\[*_]*Position A|No conflicts detected)",
     "Sources": r"\n[-*+] (?:\*\*|__)S[0-9]+(?:\*\*|__) ",
 }
 _FALSE_HEADING = re.compile(r"\n((?:\x1b\[[0-9;]*m)*+(?:\*\*|#+ ?)Finding #?[0-9].*)")
@@ -64,7 +63,7 @@ def _has_branch_body(document: Document) -> bool:
     text = mask(document.text, document.code)
     has_breadcrumb = re.search(r"(?m)^[> \t]*Part of\b.*\]\([^()\s]*_sources\.md\)", text)
     has_quote = re.search(r"(?m)^[-> \t*_]*Quote[*_]*:", text)
-    has_sources = re.search(r"(?m)^[-> \t*_]*Sources?[*_]*:[*_ \t]*\[?S[0-9]+\b(?! \w)", text)
+    has_sources = re.search(r"(?m)^[-> \t*_]*Sources?[*_]*:[*_ \t]*\\?\[?S[0-9]+\b(?! \w)", text)
     return bool(has_breadcrumb or (has_quote and has_sources))
 
 
@@ -90,11 +89,8 @@ def read_branch(document: Document) -> Branch:
     )
 
     findings, headless = _read_findings(prose, [(headings[n], ends[n]) for n in numbered], sections)
-    conflicts = Conflicts([], None, None)
-    stated = [section for section in sections if section.kind == "Conflicts"]
-    if stated:
-        quotes = sorted(prose.quotes + prose.quoted)
-        conflicts = read_conflicts(text, stated[0].heading.end, stated[0].end, quotes)
+    stated = [(s.heading.end, s.end) for s in sections if s.kind == "Conflicts"]
+    conflicts = read_conflicts(text, stated, sorted(prose.quotes + prose.quoted))
     frontmatter = read_frontmatter(document)
     return Branch(
         document,
@@ -165,6 +161,12 @@ def _first_number(text: str) -> str:
     return "".join(re.findall(r"(?i)Finding\D{0,3}([0-9]+)", text)[:1])
 
 
+def section_named(words: str) -> str | None:
+    """The section that a heading with these words is meant to open."""
+    match = re.fullmatch(_NEAR_SECTION, words)
+    return match.lastgroup if match else None
+
+
 def _section_kinds(headings: list[Block]) -> dict[int, SectionKind]:
     """The headings that open a section. A near miss counts only where there is no exact one."""
     kinds: dict[int, SectionKind] = {
@@ -182,8 +184,7 @@ def _section_kinds(headings: list[Block]) -> dict[int, SectionKind]:
             for index, heading in enumerate(headings)
             if (heading.level < 4 or heading.text == "Findings")
             and (index > 0 or heading.level > 1)
-            and (match := re.fullmatch(_NEAR_SECTION, heading.text))
-            and match[kind]
+            and section_named(heading.text) == kind
         ]
         if near:
             kinds[min(near, key=lambda index: headings[index].level)] = kind

@@ -10,20 +10,21 @@ _MOST_IDS = 100  # Ranges are spelt out only so far, or a short line could fill 
 _N = "[0-9]{1,9}"
 _MORE_NUMBERS = rf"(?:[ ,;&–-]+(?:and )?(?:[Ss]{_N}|[0-9]{{1,3}}\b))*+"
 _LOCATOR = r"[,:; ][^\[\]\n]{1,60}"
-_BRACKETED = re.compile(rf"\[([Ss]{_N}{_MORE_NUMBERS})(?:\]|(?=[,:;]){_LOCATOR}\](?!\())")
-_EXACT = re.compile(rf"[ \t]*+(?:\[S{_N}\][ \t,]*+)++")
+# Formatters escape the brackets, and `\[S1\]` renders the same as `[S1]`.
+_BRACKETED = re.compile(rf"\[([Ss]{_N}{_MORE_NUMBERS})(?:\\?\]|(?=[,:;]){_LOCATOR}\](?!\())")
+_EXACT = re.compile(rf"[ \t]*+(?:\\?\[S{_N}\\?\][ \t,]*+)++")
 _GROUP = (
-    rf"(?:[\[(]{{1,2}}\^?[Ss]?[0-9]{{1,3}}{_MORE_NUMBERS}[\])]{{1,2}}"
-    rf"|\[S{_N}{_MORE_NUMBERS}(?:{_LOCATOR})?\]|[Ss]{_N}\b)"
+    rf"(?:(?:\\?[\[(]){{1,2}}\^?[Ss]?[0-9]{{1,3}}{_MORE_NUMBERS}(?:\\?[\])]){{1,2}}"
+    rf"|\\?\[S{_N}{_MORE_NUMBERS}(?:{_LOCATOR})?\\?\]|[Ss]{_N}\b)"
 )
 _REMARK = r"\((?![Ss]?[0-9])[^()\n]*\)"
 _BARE_NUMBERS = r"[0-9]{1,3}(?:(?:, ?| and )[0-9]{1,3})*(?=[ \t.]*\Z)"
 _LOOSE = rf"[\s*_-]*+({_GROUP}(?:(?:[ \t,;&*_–-]|and|to|{_REMARK})*+{_GROUP})*+|{_BARE_NUMBERS})"
 _ASIDE = rf"{_REMARK}|\[S{_N}{_MORE_NUMBERS}({_LOCATOR})\]"
-_NUMBER = rf"(?:(?<=[0-9\]])( ?[-–] ?| to ))?\[?([Ss]?({_N}))"
+_NUMBER = rf"(?:(?<=[0-9\]])( ?[-–] ?| to ))?\\?\[?([Ss]?({_N}))"
 _ANOTHER_ID = (
     rf"(?:{_REMARK}[ ,]*)?(?:[-–;&] ?|and |to )?"
-    r"(?:\[[Ss]?[0-9]{1,3}\b|S[0-9]+[ \t]*(?:[,(]|\Z))"
+    r"(?:\\?\[[Ss]?[0-9]{1,3}\b|S[0-9]+[ \t]*(?:[,(]|\Z))"
 )
 
 
@@ -54,7 +55,7 @@ def read_id_list(prose: str, start: int, end: int) -> tuple[list[Reference], Spa
         return _outside_parentheses(prose, start, end), None
     asides = [aside.span(1 if aside[1] else 0) for aside in re.finditer(_ASIDE, loose[1])]
     references = _numbers(mask(loose[1], asides, " "), loose.start(1))
-    is_exact = re.sub(rf"{_REMARK}|[\s,;&*_]|and", "", loose[1]) == spell(references)
+    is_exact = re.sub(rf"{_REMARK}|[\s,;&*_\\]|and", "", loose[1]) == spell(references)
     remark = _outside_parentheses(prose, loose.end(), end)
     return references + remark, None if is_exact else loose.span(1)
 

@@ -6,24 +6,24 @@ from collections.abc import Iterator
 from research_lint.lint.conventions.branch.claims import read_claims
 from research_lint.lint.conventions.branch.model import Source, Sources
 from research_lint.lint.conventions.branch.quotes import QUOTE_LABEL
-from research_lint.lint.conventions.branch.template import SOURCE_TYPES
 from research_lint.lint.core.spans import Span, trim
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.inline import TEXT_LINE
 
 _ID = re.compile(
     r"[ \t]*(?P<bullet>(?:[-*+]|[0-9]+[.)])[ \t]+)?"
-    r"(?P<id>[*_]*+\[?(?:[Ss]|(?<=\[))(?P<number>[0-9]{1,9})(?![^\W_])\]?[:.]?(?:[*_]++[:.]?)?)"
+    r"(?P<id>[*_]*+(?:\\?\[)?(?:[Ss]|(?<=\[))(?P<number>[0-9]{1,9})(?![^\W_])"
+    r"(?:\\?\])?[:.]?(?:[*_]++[:.]?)?)"
     r"(?!\()(?P<gap>[ \t]*(?:[-–—][ \t]+)?)"
 )
 _NUMBERED = r"(?P<bullet>)(?P<id>(?P<number>[0-9]{1,9})[.)])(?P<gap>[ \t]+)"
 _BULLET = re.compile(r"[ \t]*(?:[-*+]|[0-9]+[.)])[ \t]")
 _CLAIMS = r"(?:[Cc]laims?[\s_][Ss]upported[*_]*:?|[Ss]upports[*_]*:|[Cc]laims[*_]*:)[*_]*"
-_DASH = r"\s++(?:--?|–|—)\s++"
+_DASH = r"\s++(?:\\?--?|–|—)\s++"
 _EXACT = re.compile(
     r"[ \t]*+[-*+][ \t]++(?P<id>(?P<em>\*\*|__)S(?P<number>[1-9][0-9]{0,8}|0)(?P=em))[^\S\n]++"
     r"(?![-–—]\s)(?P<location>\S++(?:\s++\S++)*?)"
-    rf"{_DASH}(?P<type>{'|'.join(SOURCE_TYPES)})(?:\s*\([^()]*\))?"
+    rf"{_DASH}(?P<type>[^\W\d_][\w-]{{0,30}}+(?: [a-z]++){{0,2}})(?:\s*\([^()]*\))?"
     rf"{_DASH}Claims\ssupported:(?![*_])\s*+(?P<claims>.*)",
     re.S,
 )
@@ -83,7 +83,7 @@ def _read_entry(text: str, prose: str, span: Span) -> Source | None:
     if exact := _EXACT.fullmatch(text, *span):
         number, location, kind, claims = exact.group("number", "location", "type", "claims")
         title, url, link = _read_location(location, kind)
-        if link == location:
+        if link == location and kind == _spelt(kind):
             spans = exact.span("id"), exact.span("location")
             return Source(
                 int(number),
@@ -113,13 +113,12 @@ def _read_loosely(text: str, prose: str, span: Span) -> Source | None:
     location, type_span, remark = _split_loosely(
         text, opening.end(), label.start() if label else end
     )
-    kind = text[type_span[0] : type_span[1]].lower() if type_span else ""
-    kind = _TYPE_SPELLINGS.get(kind, kind)
+    kind = _spelt(text[type_span[0] : type_span[1]]) if type_span else ""
     title, url, link = _read_location(text[location[0] : location[1]], kind)
     bullet = opening["bullet"][0] if (opening["bullet"] or "0")[0] in "-*+" else "-"
     fields = link, kind + remark, f"Claims supported: {claims}".rstrip()
     respelt = f"{bullet} **S{number}** {' - '.join(fields)}"
-    is_respelt = label and kind in SOURCE_TYPES and respelt != text[start:end]
+    is_respelt = label and kind and respelt != text[start:end]
     return Source(
         number,
         span,
@@ -133,6 +132,11 @@ def _read_loosely(text: str, prose: str, span: Span) -> Source | None:
         claims_span,
         respelt if is_respelt else None,
     )
+
+
+def _spelt(written_type: str) -> str:
+    kind = written_type.lower()
+    return _TYPE_SPELLINGS.get(kind, kind)
 
 
 def _split_loosely(text: str, start: int, end: int) -> tuple[Span, Span | None, str]:

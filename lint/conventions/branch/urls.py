@@ -1,9 +1,30 @@
-"""When two URLs name one source."""
+"""Where a source is: its URL or its path, and when two URLs name one source."""
 
 import re
 from functools import lru_cache
 
+from research_lint.lint.core.spans import Span
+
 _TRACKING = r"(?i)utm_\w*|fbclid|gclid|dclid|msclkid|igshid|mc_[ce]id|_hs(?:enc|mi)|ref_src"
+_PATH = (
+    r"(?P<title>[^`\n]{1,200}?(?: \(|: | [-–—] ))??(?P<tick>`?)(?P<path>[\w.@][\w.@+/-]*+)"
+    r"(?::L?[0-9][0-9L:,–-]*+|#L[0-9][0-9L-]*+)?(?P=tick)(?P<rest>\)?\Z|[,:;] | [(–—-]| lines? )"
+)
+
+
+def path_in(text: str, location: Span) -> Span | None:
+    """The relative path that a `local` source gives in place of a link. None for a description."""
+    match = re.compile(_PATH).match(text, *location)
+    if not match:
+        return None
+    path = match["path"]
+    has_extension = re.search(r"\.[A-Za-z][A-Za-z0-9]{0,9}\Z", path) is not None
+    if match["title"] or match["rest"]:
+        # Among other words, `Node.js` and `and/or` are words too.
+        is_path = has_extension and ("/" in path or (bool(match["tick"]) and not match["title"]))
+    else:
+        is_path = has_extension or path.endswith("/") or ("/" in path and bool(match["tick"]))
+    return match.span("path") if is_path else None
 
 
 def is_url(text: str) -> bool:
