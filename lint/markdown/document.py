@@ -11,12 +11,10 @@ from research_lint.lint.core.rule import Edit
 from research_lint.lint.core.spans import Span, between, holds
 from research_lint.lint.markdown.inline import comments
 from research_lint.lint.markdown.outline import Block, read_outline
+from research_lint.lint.markdown.wrapper import FRONTMATTER_CLOSER, FRONTMATTER_OPENER, find_wrapper
 
 _START = attrgetter("start")
-_OPENER = re.compile(r"\s*?^---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*+[ \t]*[\"']?\w[^:\n]*:)", re.M)
-_CLOSER = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _BODY_LINE = re.compile(r"\n(?:> Part of|#+ (?:Findings|Context|Q&A)[ \t]*\n|#+ Finding \d+:)")
-_WRAPPER = re.compile(r"\s*?^(```+|~~~+)[ \t]*\w*[ \t]*\n", re.M)
 _BLANK_LINE = re.compile(r"\n[ \t]*(?:\n|\Z)")
 _SPACE = re.compile(r"\s*")
 _MERGE_MARKER = re.compile(r"^<{7}(?: .*)?$", re.M)
@@ -28,29 +26,44 @@ def normalise(text: str) -> str:
 
 
 class Document:
-    """With `unwrap`, a fence around a whole file that opens with frontmatter is read through."""
+    """With `unwrap`, a note inside a fence is read as if the fence and the chat weren't there."""
 
     def __init__(self, text: str, *, unwrap: bool = False) -> None:
         self.text = text = normalise(text)
         if len(text) > limits.FILE_LINES and text.count("\n") > limits.FILE_LINES:
             raise LimitError(f"the file has more than {limits.FILE_LINES:,} lines")
-        self.wrapper = _find_wrapper(text) if unwrap else None
-        start, end = (self.wrapper[0][1], self.wrapper[1][0]) if self.wrapper else (0, len(text))
+        self.wrapper = find_wrapper(text) if unwrap else None
+        start, end = 0, len(text)
+        if self.wrapper:
+            start, end = self.wrapper.before[1], self.wrapper.after[0]
         self.frontmatter: Span | None = None
         self.frontmatter_closed = True
-        if opener := _OPENER.match(text, start):
+        if opener := FRONTMATTER_OPENER.match(text, start):
             start = self._read_frontmatter(opener.end(), end)
         self.body = start, end
         self.blocks, self.code, self.line_starts = read_outline(text, self.body)
 
     def _read_frontmatter(self, start: int, end: int) -> int:
         """Record the YAML's span, and return where the body starts."""
-        closer = _CLOSER.search(self.text, start, end)
+        closer = FRONTMATTER_CLOSER.search(self.text, start, end)
         if not closer or _BODY_LINE.search(self.text, start, closer.start()):
             self.frontmatter_closed = False
             closer = _BLANK_LINE.search(self.text, start, end)
         self.frontmatter = start, closer.start() + 1 if closer else end
         return closer.end() if closer else end
+
+    def cut_short(self, block: Block) -> None:
+        """End a block that was left open at its first line, and outline the rest again."""
+        opener = self.line_at(block.start)
+        rest = read_outline(self.text, (self.after_line(block.start), self.body[1]))
+        earlier = self.blocks[: bisect_left(self.blocks, block.start, key=_START)]
+        self.blocks = [*earlier, block._replace(end=opener[1]), *rest.blocks]
+        self.code = [*between(self.code, 0, block.start), opener, *rest.code]
+        # Comments are found in the text, so the opener must not hide them there either.
+        self.comments = [
+            *between(self.comments, 0, block.start),
+            *(span for span in comments(self.text, opener[1]) if not self.in_code(span[0])),
+        ]
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span[0] : span[1]]
@@ -133,22 +146,9 @@ class Document:
         return min(self.line_at(offset)[1] + 1, len(self.text))
 
     def merge_marker(self) -> Span | None:
-        """The first `<<<<<<<` line outside code that a `>>>>>>>` line answers."""
+        """The first `<<<<<<<` line outside code that has a `>>>>>>>` line after it."""
         if "<" in self.text and "<<<<<<<" in self.text:
             for marker in _MERGE_MARKER.finditer(self.text, 0, self.text.rfind("\n>>>>>>>") + 1):
                 if not self.in_code(marker.start()):
                     return marker.span()
         return None
-
-
-def _find_wrapper(text: str) -> tuple[Span, Span] | None:
-    """The opening and closing lines of a fence around the whole file."""
-    opener = _WRAPPER.match(text)
-    if not opener or not _OPENER.match(text, opener.end()):
-        return None
-    last_line = text.rstrip().rfind("\n") + 1
-    closer = _CLOSER.search(text, opener.end())
-    fences_only_the_yaml = closer and text[closer.end() :].lstrip().startswith(opener[1])
-    if text[last_line:].strip() != opener[1] or fences_only_the_yaml:
-        return None
-    return (0, opener.end()), (last_line, len(text))

@@ -1,7 +1,10 @@
 """Reads frontmatter from PyYAML's events, which keep positions and never expand an alias."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple, cast
 
 import yaml
@@ -35,8 +38,11 @@ class Field(NamedTuple):
 class Frontmatter(NamedTuple):
     span: Span
     fields: list[Field]
+    """If the YAML is invalid, the fields that are valid by themselves."""
     error: tuple[int, str] | None = None
     """Where and why it isn't valid YAML."""
+    later_errors: tuple[tuple[int, str], ...] = ()
+    """Those of the fields after the first invalid one."""
 
     def only(self, key: str) -> Field | None:
         """The field of that name, unless there are several."""
@@ -52,9 +58,25 @@ def read_frontmatter(document: Document) -> Frontmatter | None:
 
 def read_yaml(text: str, start: int) -> Frontmatter:
     """Read `text`, which stands at offset `start` of its file."""
-    span = start, start + len(text)
     if len(text) > limits.YAML_CHARACTERS:
         raise LimitError(f"the frontmatter is longer than {limits.YAML_CHARACTERS:,} characters")
+    whole = _parse(text, start)
+    if not whole.error:
+        return whole
+    # The parser stops at the first error, so each field is parsed again by itself.
+    keys = (key.start() for key in re.finditer(r"(?m)^[\w-]+:", text))
+    fields, errors = [], []
+    for first, last in pairwise([*keys, len(text)]):
+        with suppress(LimitError):
+            part = _parse(text[first:last], start + first)
+            fields += part.fields
+            errors += [part.error] if part.error else []
+    later = tuple(error for error in errors[1:] if error[0] > whole.error[0])
+    return Frontmatter(whole.span, fields, whole.error, later)
+
+
+def _parse(text: str, start: int) -> Frontmatter:
+    span = start, start + len(text)
     try:
         nodes = list(_top_level_nodes(text, start))
     except yaml.MarkedYAMLError as error:

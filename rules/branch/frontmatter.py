@@ -1,10 +1,11 @@
-"""A branch opens with valid YAML frontmatter that has the seven keys.
+"""A branch file opens with valid YAML frontmatter that has the seven keys.
 
 The synthesizer reads `branch` and `question` as text, the four counts as whole numbers, and takes
 only a file whose `status` is `complete`. Other keys are allowed.
 
 Fix: safe to take off a fence around the whole file, add a count that can be computed, unquote a
-number, respell `Complete` or `completed`, and quote a value that YAML would misread.
+number, respell `Complete` or `completed`, and quote a value that YAML would misread. Unsafe to take
+off a fence with chat around it, since the chat goes too.
 
 Bad:
 
@@ -35,28 +36,32 @@ _TYPE_NAMES = {"seq": "a list", "map": "a mapping", "bool": "true or false", "ti
 
 def check(branch: Branch) -> Iterator[Problem]:
     document, frontmatter = branch.document, branch.frontmatter
-    if document.wrapper:
-        opener, closer = document.wrapper
-        has_final_newline = document.text.endswith("\n")
-        closer = closer[0] - (not has_final_newline), closer[1]
-        message = "the whole file is inside a code fence: expected the frontmatter's `---` first"
-        unwrap = Fix((Edit(opener, ""), Edit(closer, "")))
-        yield Problem(document.line_at(document.skip_space(0)), message, unwrap, "fence")
+    if wrapper := document.wrapper:
+        # Baselines know the fences that had chat or no closer as frontmatter that is absent.
+        is_bare = not wrapper.has_chat and wrapper.after[0] < wrapper.after[1]
+        about = "fence" if is_bare else "absent"
+        yield wrapper.problem(document.text, "the frontmatter's `---`", about)
     if frontmatter is None:
         yield _absent(branch)
-    elif not document.frontmatter_closed:
+        return
+    if not document.frontmatter_closed:
         message = "the frontmatter is never closed: expected `---` after its last key"
         yield Problem(document.line_at(frontmatter.span[0] - 1), message, about="unclosed")
     elif frontmatter.error:
-        offset, why = frontmatter.error
-        message = f"the frontmatter is not valid YAML: {why}"
         fix = _quoting(branch, frontmatter)
-        hint = ". Put the value in quotation marks" if fix else ""
-        if re.match(r'\w+: +".*["\\].*"', document[document.line_at(offset)]):
-            hint = '. Between double quotation marks, write `\\"` for `"` and `\\\\` for `\\`'
-        yield Problem((offset, offset + 1), message + hint, fix)
+        for offset, why in (frontmatter.error, *frontmatter.later_errors):
+            hint = ". Put the value in quotation marks" if fix else ""
+            if re.match(r'\w+: +".*["\\].*"', document[document.line_at(offset)]):
+                hint = '. Between double quotation marks, write `\\"` for `"` and `\\\\` for `\\`'
+            message = f"the frontmatter is not valid YAML: {why}{hint}"
+            yield Problem((offset, offset + 1), message, fix)
     else:
         yield from _keys(branch, frontmatter)
+        return
+    # The other fields are still checked. A key that couldn't be read isn't missing.
+    for problem in _keys(branch, frontmatter):
+        if not (problem.about and re.search(rf"\b{problem.about}\b", document.text)):
+            yield problem._replace(fix=None)
 
 
 def _absent(branch: Branch) -> Problem:
@@ -80,9 +85,9 @@ def _quoting(branch: Branch, frontmatter: Frontmatter) -> Fix | None:
         for match in value.finditer(text)
         if ": " in f"{match[2]} "
     ]
-    mended = value.sub(lambda m: m[1] + _quoted(m[2]) if ": " in f"{m[2]} " else m[0], text)
+    quoted = value.sub(lambda m: m[1] + _quoted(m[2]) if ": " in f"{m[2]} " else m[0], text)
     try:
-        return Fix(tuple(edits)) if edits and not read_yaml(mended, 0).error else None
+        return Fix(tuple(edits)) if edits and not read_yaml(quoted, 0).error else None
     except LimitError:
         return None
 

@@ -27,9 +27,8 @@ from research_lint.rules.log._numbering import breaks
 
 
 def check(log: Log) -> Iterator[Problem]:
-    if not log.sound_rows:
-        return
-    cells = [row.cells[0] if len(row.cells) == 2 else None for row in log.rows]
+    sound = {row.span for row in log.sound_rows}
+    cells = [row.cells[0] if row.span in sound else None for row in log.rows]
     written = [log.document[cell] if cell else "" for cell in cells]
     wrong = [n for n, cell in enumerate(cells) if cell and written[n] != str(n + 1)]
     if not wrong:

@@ -1,6 +1,7 @@
 """A context source is one code span, with any pipe in it escaped.
 
-The logger looks for the backticks, and a bare pipe cuts the cell even inside them.
+The logger looks for the backticks, and a bare pipe cuts the cell even inside them. The
+template's own `<url-or-path>` is no source.
 
 Fix: safe to add backticks or escape a pipe. Unsafe where a link's text would go.
 
@@ -36,6 +37,8 @@ def check(log: Log) -> Iterator[Problem]:
         source = log.document[cell]
         if not source.strip("` \t"):
             yield Problem(row.span, "an empty source: expected a URL or a path in backticks")
+        elif source.strip("` \t") in ("<url-or-path>", "<url>"):
+            yield Problem(cell, "the template's placeholder: expected a URL or a path")
         elif not _is_one_code_span(source):
             message = f"expected the source alone, in backticks, found {shown(source)}"
             yield Problem(cell, message, _in_backticks(cell, source))

@@ -22,6 +22,7 @@ Good:
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from research_lint.lint.conventions.log.model import (
     EMPTY_TABLE,
@@ -38,40 +39,49 @@ _ROW_FORM = "| <n> | `<url or path>` |"
 
 
 def check(log: Log) -> Iterator[Problem]:
-    if not log.head_is_readable:
-        return
     table = [row for row in log.head.rows if row.place != "after separator"]
     if not table:
         yield from _no_table(log)
         return
+    headers = [row for row in log.head.rows if row.kind == "header"]
+    shape = list(_wrong_shape(log, table, headers))
+    yield from shape
+    if not shape and table[0].kind != "header":
+        lines = TABLE_HEADER if table[0].kind == "delimiter" else EMPTY_TABLE
+        message = f"the table has no header: expected `{TABLE_HEADER}`"
+        yield Problem(table[0].span, message, insert(table[0].span[0], f"{lines}\n"), "header")
+    elif not shape and log.rows and not any(row.kind == "delimiter" for row in table):
+        message = f"rows need `{TABLE_DELIMITER}` under the header"
+        yield Problem(table[0].span, message, insert(table[0].span[1], f"\n{TABLE_DELIMITER}"))
+    # A row that fits a wrong header has no fault of its own.
+    widths = {2, *(len(row.cells) for row in [table[0], *headers] if shape)}
+    for problem in chain(_wrong_widths(log, table, widths), _displaced_rows(log)):
+        yield problem._replace(fix=None) if shape else problem
+
+
+def _wrong_shape(log: Log, table: list[Row], headers: list[Row]) -> Iterator[Problem]:
+    """The faults of the table as a whole. While it has one, no row is fixed."""
     for row in table:
         if len(row.cells) == 1 and log.document.text.startswith("\n--", row.span[1]):
             # A second cell would turn that line into a rule, and change what follows it.
             yield Problem(row.span, f"a table of one column: expected `{TABLE_HEADER}`")
             return
-    headers = [row for row in log.head.rows if row.kind == "header"]
-    if len(headers) > 1:
-        yield Problem(headers[1].span, "a second table: expected all rows in the first one")
-        return
-    if table[0].kind != "header":
-        lines = TABLE_HEADER if table[0].kind == "delimiter" else EMPTY_TABLE
-        message = f"the table has no header: expected `{TABLE_HEADER}`"
-        yield Problem(table[0].span, message, insert(table[0].span[0], f"{lines}\n"), "header")
-    elif [log.document[cell].strip("*_") for cell in table[0].cells] != ["#", "Source"]:
+    for header in headers[1:]:
+        yield Problem(header.span, "a second table: expected all rows in the first one")
+    names = [log.document[cell].strip("*_") for cell in table[0].cells]
+    if table[0].kind == "header" and names != ["#", "Source"]:
         yield _wrong_columns(log, table[0])
-        return
-    elif log.rows and not any(row.kind == "delimiter" for row in table):
-        message = f"rows need `{TABLE_DELIMITER}` under the header"
-        yield Problem(table[0].span, message, insert(table[0].span[1], f"\n{TABLE_DELIMITER}"))
+
+
+def _wrong_widths(log: Log, table: list[Row], widths: set[int]) -> Iterator[Problem]:
     for number, row in enumerate(log.rows, 1):
-        if len(row.cells) != 2:
+        if len(row.cells) not in widths:
             message = f"{plural(len(row.cells), 'cell')} in a row: expected {_ROW_FORM}"
             yield Problem(row.span, message, _two_cells(log, row, number))
     for row in table:
-        if row.kind == "delimiter" and len(row.cells) != 2:
+        if row.kind == "delimiter" and len(row.cells) not in widths:
             message = f"{plural(len(row.cells), 'cell')} in a row: expected `{TABLE_DELIMITER}`"
             yield Problem(row.span, message, replace(row.span, TABLE_DELIMITER))
-    yield from _displaced_rows(log)
 
 
 def _no_table(log: Log) -> Iterator[Problem]:
@@ -85,7 +95,8 @@ def _no_table(log: Log) -> Iterator[Problem]:
         yield Problem(listed[0], f"a list where the table belongs: expected `{TABLE_HEADER}`", fix)
     elif context:
         fix = Fix((document.new_block(document.after_line(context.span[1]), EMPTY_TABLE),))
-        yield Problem(context.span, f"no context table: expected `{TABLE_HEADER}`", fix, "table")
+        message = f"no context table: expected `{TABLE_HEADER}`"
+        yield Problem(context.span, message, None if log.has_stray_sources else fix, "table")
 
 
 def _wrong_columns(log: Log, header: Row) -> Problem:
@@ -119,12 +130,17 @@ def _displaced_rows(log: Log) -> Iterator[Problem]:
     # Among stray text, a line of cells may belong to that text.
     fix = None if log.head.stray else Fix(tuple(edits))
     previous = in_place[-1]
+    in_second_table = False
     for row in displaced:
-        if row.place == "after separator":
+        adjoins = previous.span[1] + 1 == row.span[0]
+        in_second_table = row.kind == "header" or (in_second_table and adjoins)
+        if in_second_table:
+            pass  # Its header is reported.
+        elif row.place == "after separator":
             yield Problem(
                 row.span, "a context row after a separator: expected it in the table", fix
             )
-        elif previous.span[1] + 1 != row.span[0]:
+        elif not adjoins:
             yield Problem(
                 row.span, "this row is cut off from the table: expected no line between", fix
             )

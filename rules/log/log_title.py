@@ -22,7 +22,7 @@ import re
 from collections.abc import Iterator
 from unicodedata import normalize
 
-from research_lint.lint.conventions.log.model import Log, title_line
+from research_lint.lint.conventions.log.model import Log, is_title_of, title_line
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Fix, Problem, replace
 
@@ -41,14 +41,10 @@ def check(log: Log) -> Iterator[Problem]:
         return
     if _plain(expected) in (_plain(found), _plain(f"{'#' * title.level} {title.text}")):
         return
-    safe = _letters(title.text) in (_letters(expected), _letters(f"Research {log.file_name}"))
+    safe = is_title_of(title.text, log.file_name)
     fix = replace(title.span, expected, safe=safe) if can_be_written else None
     yield Problem(title.span, f"expected `{expected}`, found {shown(found)}", fix)
 
 
 def _plain(line: str) -> list[str]:
     return normalize("NFC", re.sub(r"\\(?=[\W_])", "", line)).split()
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[#\s_:.*`\\–—-]", "", normalize("NFC", text)).casefold()

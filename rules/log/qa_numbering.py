@@ -3,8 +3,10 @@
 The logger finds entries by that heading, and numbers the next one from the last. One deleted entry
 is one violation.
 
-Fix: safe. Words after the number stay, and stay reported. Unsafe throughout a file in which a
-heading may be pasted text: one with neither a separator before it nor the next number.
+Fix: safe. Words after the number stay, and stay reported. Unsafe where an entry may be
+text that was pasted into the one before it: where the numbering resumes after it (1, 2, 7, 3 or
+1, 2, 2, 3) or starts again, or where it differs from that entry in two ways, such as a wrong number
+and no separator.
 
 Bad:
 
@@ -31,10 +33,9 @@ _BARE_AFTER_RULE = r"[-*_][ \t]*\n\s*+#+[ \t]*Q[0-9]+[ \t:]*\n"
 
 
 def check(log: Log) -> Iterator[Problem]:
-    document, entries = log.document, log.readable_entries
+    document, entries = log.document, log.entries
     wrong = set(breaks([entry.number for entry in entries]))
     renumber = _renumbering(log, wrong) if wrong else None
-    safe = not log.may_hold_pasted_entries
     for index, entry in enumerate(entries):
         if index in wrong and index in log.unheaded:
             lost = entry_heading(entries[index - 1].number + 1 if index else 1)
@@ -45,14 +46,14 @@ def check(log: Log) -> Iterator[Problem]:
             )
         elif index in wrong:
             message = f"expected Q{index + 1}, found Q{entry.number}"
-            if entry.maybe_pasted:
+            if index in log.maybe_pasted:
                 message += ". If this is pasted text, put it in a code fence"
             yield Problem(entry.marker, message, renumber)
         elif entry.prompt_label and (edits := _respelling(log, entry, entry.number)):
             message = (
                 f"expected `{entry_heading(entry.number)}`, found {shown(document[entry.heading])}"
             )
-            yield Problem(entry.heading, message, Fix(edits, safe=safe))
+            yield Problem(entry.heading, message, Fix(edits))
         if entry.words and entry.prompt_label:
             message = (
                 f"words after Q{entry.number}: expected the number alone. Move them into the prompt"
@@ -67,24 +68,31 @@ def _renumbering(log: Log, wrong: set[int]) -> Fix | None:
     is_unsure = (
         not e.prompt_label or is_part(log.document.text, e.marker[1]) for _, e in misnumbered
     )
-    if log.hidden or log.unheaded or any(is_unsure):
+    if log.unheaded or any(is_unsure):
         return None
-    # A new number could make such a heading a doubtful entry, and part a prompt from its answer.
+    # With new numbers, a bare heading in a prompt could be read as an entry and split that prompt.
     document, bare = log.document, re.compile(_BARE_AFTER_RULE)
     headings = (
         match for entry in log.entries for match in bare.finditer(document.text, *entry.prompt)
     )
     if any(not document.in_code(heading.start()) for heading in headings):
         return None
+    # An entry in a fence that got the next number would make that fence look left open.
+    next_heading = re.compile(rf"(?m)^ *#+[ \t*_]+(?i:Q|Question)\W?0*{len(log.entries) + 1}\b")
+    last = log.entries[-1]
+    fenced = next_heading.finditer(document.text, last.heading[1], last.end)
+    if any(document.in_code(heading.start()) for heading in fenced):
+        return None
     edits: list[Edit] = []
     for index, entry in misnumbered:
         respelt = _respelling(log, entry, index + 1) if index in wrong else ()
         edits += respelt or [Edit(entry.digits, str(index + 1))]
-    return Fix(tuple(edits), safe=not log.may_hold_pasted_entries)
+    # If an entry is pasted text, the right numbers are others, also outside that text.
+    return Fix(tuple(edits), safe=not log.maybe_pasted)
 
 
 def _respelling(log: Log, entry: Entry, number: int) -> tuple[Edit, ...]:
-    """The edits that spell the heading right, with `number`. None if only its number is off."""
+    """The edits that spell the heading right, with `number`. Empty if only its number is off."""
     document, start = log.document, entry.heading[0]
     line, right = document[entry.heading], entry_heading(entry.number)
     if line == right or (entry.level and line.rstrip("# \t").split() == right.split()):

@@ -51,7 +51,7 @@ def test_any_markdown_in_a_valid_log_is_accepted(pairs, line_end):
     st.sampled_from(["research.md", "summary.md", "Research.txt"]),
 )
 def test_safe_fixes_give_back_the_valid_project(data, pairs, line_end, folder, name):
-    numbers = [data.draw(st.integers(0, 12)) for _ in pairs]
+    numbers = sorted(data.draw(st.sets(st.integers(0, 12), min_size=len(pairs))))
     log = data.draw(with_faults(HEAD, LOG_FAULTS)) + log_of(pairs, numbers).removeprefix(HEAD)
     branch = data.draw(with_faults(BRANCH, BRANCH_FAULTS))
 

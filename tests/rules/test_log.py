@@ -1,4 +1,7 @@
-from support import LOG, LOG_PATH, swap
+import pytest
+
+from research_lint.lint import api
+from support import BRANCH, BRANCH_PATH, LOG, LOG_PATH, found, imitations, run, swap, write_tree
 from support.harness import case, cases, check_text_case
 
 HEAD, _, ENTRIES = LOG.partition("### Q1")
@@ -95,7 +98,8 @@ def test_accepted(given, violations, fixed):
     case(
         "context last",
         "# Research: auth\n\n## Q&A\n\n" + entry(1) + "▸## Context\n\n" + TABLE,
-        "L2: `## Context` is out of order",
+        "L2 safe: `## Context` is out of order",
+        fixed=swap(log(1), ROW_1 + ROW_2, "").removesuffix("\n"),
     ),
     case(
         "no table",
@@ -171,7 +175,11 @@ OPEN = "▸```sh\nls"
 @cases(
     numbered("from 0", ["▸0", 1, 2], "L6 safe: expected Q1, found Q0"),
     numbered("one deleted", [1, "▸3", 4, 5], "L6 safe: expected Q2, found Q3"),
-    numbered("a repeat", [1, 2, "▸2", 3], "L6 safe: expected Q3, found Q2"),
+    numbered("a repeat", [1, 2, "▸2", 3], "L6 unsafe: expected Q3, found Q2"),
+    numbered("a repeat at the end", [1, 2, "▸2"], "L6 safe: expected Q3, found Q2"),
+    numbered("a wrong number that the next counts", [1, 2, "▸1", 4], "L6 safe: found Q1"),
+    numbered("an interruption", [1, "▸7", 2], "L6 unsafe: If this is pasted text"),
+    numbered("a new start", [1, 2, 3, "▸1", 2], "L6 unsafe: If this is pasted text"),
     numbered("a typo", [1, "▸22", 3], "L6 safe: expected Q2, found Q22"),
     *(
         drift(heading, "### Q2", f"▸{heading}", "L6 safe: expected `### Q2`")
@@ -190,7 +198,7 @@ OPEN = "▸```sh\nls"
     case(
         "words and a wrong number",
         swap(LOG, "### Q2", "## ▸Question 3: ▸Storage"),
-        "L6 safe: expected Q2",
+        "L6 unsafe: expected Q2",
         "L6: words after Q3",
         fixed=swap(LOG, "### Q2", "### Q2: Storage"),
     ),
@@ -268,17 +276,22 @@ OPEN = "▸```sh\nls"
     ),
     case(
         "open to the end",
-        HEAD + entry(1, OPEN) + entry(5),
-        "L9: hides Q5: expected a closing ``` line",
+        HEAD + entry(1, OPEN) + entry(2),
+        "L9: hides Q2: expected a closing ``` line",
     ),
     case("open in the last entry", HEAD + entry(1, OPEN), "L9: hides any entry added after it"),
     case("open in a prompt", HEAD + entry(1, prompt=OPEN), "L9: left open"),
     case(
         "closed by an opener's twin",
-        HEAD + entry(1, OPEN) + entry(4, "```py\nx\n```") + entry(9),
-        "L9: hides Q4",
+        HEAD + entry(1, OPEN) + entry(2, "```py\nx\n```") + entry(3),
+        "L9: hides Q2",
     ),
-    case("closed by chance", HEAD + entry(1, OPEN) + entry(2, "```") + entry(3), "L9: hides Q2"),
+    case(
+        "closed by another open fence",
+        HEAD + entry(1, OPEN) + entry(2, "▸```") + entry(3),
+        "L9: hides Q2",
+        "L9: hides Q3",
+    ),
     case(
         "open comment", HEAD + entry(1, "▸<!-- note") + entry(2), "L9: this HTML block is left open"
     ),
@@ -360,3 +373,238 @@ def test_suppressions(given, violations, fixed):
 )
 def test_what_hurried_writers_do(given, violations, fixed):
     check_text_case(LOG_PATH, given, violations, fixed)
+
+
+def labelled(text, prompt, answer):
+    return text.replace("**Prompt:**", prompt).replace("**Answer:**", answer)
+
+
+def marked(text):
+    return text.replace("### Q", "▸### Q")
+
+
+@cases(
+    *(
+        case(
+            prompt,
+            marked(labelled(log(1, 2), prompt, answer)),
+            *[f"L7 {kind}: found `{prompt}`. Also expected `**Answer:**`, found `{answer}`"] * 2,
+            fixed=log(1, 2),
+        )
+        for prompt, answer, kind in (
+            ("PROMPT", "ANSWER", "safe"),
+            ("**Question:**", "**Reply:**", "safe"),
+            ("**Prompt：**", "**Answer：**", "safe"),
+            ("**Frage:**", "**Antwort:**", "unsafe"),
+            ("質問：", "回答：", "unsafe"),
+        )
+    ),
+    case(
+        "keywords before the text",
+        log(1) + "▸### Q2\n\nPROMPT Why?\nANSWER So.\n",
+        "L7 safe: found `PROMPT`",
+        fixed=log(1) + "### Q2\n\n**Prompt:** Why?\n**Answer:** So.\n",
+    ),
+    case(
+        "another word and a gap",
+        log(1) + labelled(entry(3), "**Question:**", "**Answer:**").replace("### Q", "▸### ▸Q"),
+        "L7 unsafe: found `**Question:**`",
+        "L6 unsafe: expected Q2",
+        fixed=log(1, 2),
+    ),
+    drift(
+        "only the answer's is translated",
+        "**Answer:**",
+        "▸**Réponse :**",
+        "L7 unsafe: found `**Réponse :**`",
+    ),
+    case(
+        "a remark is no answer",
+        HEAD + "▸### Q1\n\n**Prompt:**\n\nA\n\n**Note:** b\n",
+        "L7: no answer",
+    ),
+    case(
+        "a quarter's figures",
+        log(1) + "▸### Q2\n\n**Revenue:** up\n**Costs:** down\n",
+        "L7 warning: Q2 has no",
+    ),
+    case(
+        "a list of questions in an answer",
+        log(1, 2) + entry(3, "### Q8\n\n**Question:** A?\n\n---\n\n### Q9\n\n**Question:** B?"),
+    ),
+    fault("a source's placeholder", "`docs/login.md`", "▸`<url-or-path>`", "L5: placeholder"),
+    fault("an answer's placeholder", ANSWER, "▸<answer text>", "L7: expected the answer of Q2"),
+    case("a placeholder among words", answering("Write <answer text> there.")),
+)
+def test_other_labels_and_placeholders(given, violations, fixed):
+    check_text_case(LOG_PATH, given, violations, fixed)
+
+
+ONE_ROW = swap(LOG, ROW_2, "")
+CONTEXT = f"## Context\n\n{TABLE}{ROW_1}{ROW_2}"
+
+
+@cases(
+    case(
+        "a raw line",
+        ONE_ROW + "\n▸CONTEXT docs/login.md\n",
+        "L2 safe: a raw `CONTEXT` line",
+        fixed=LOG,
+    ),
+    case("a raw line in an answer", answering("Type:\n\n---\n\nCONTEXT docs/a.md")),
+    case(
+        "a second section",
+        f"{ONE_ROW}\n▸## Context\n\n{TABLE}{ROW_2}",
+        "L2 unsafe: out of order",
+        fixed=LOG,
+    ),
+    case(
+        "between entries",
+        swap(swap(LOG, f"{CONTEXT}\n---\n\n", ""), "### Q2", f"▸{CONTEXT}\n---\n\n### Q2"),
+        "L2 safe: out of order",
+        fixed=LOG,
+    ),
+    drift(
+        "under Q&A",
+        f"{CONTEXT}\n---\n\n## Q&A",
+        f"## Q&A\n\n▸{CONTEXT}\n---",
+        "L2 safe: `## Context` is out of order",
+    ),
+    drift(
+        "Q&A in other words",
+        "## Q&A\n\n",
+        "▸## Conversation\n\n▸",
+        "L2: text outside",
+        "L2 unsafe: no `## Q&A`",
+    ),
+    case(
+        "entries that weren't understood",
+        swap(HEAD, "## Q&A", "▸### First\n\nWhy?\n\n▸Because."),
+        "L2: text outside",
+        "L2: no `## Q&A`",
+    ),
+    case(
+        "sources in prose",
+        swap(LOG, CONTEXT, "▸## Context\n\n▸I read docs/login.md.\n"),
+        "L3: no context table",
+        "L2: text outside",
+    ),
+)
+def test_misplaced_parts(given, violations, fixed):
+    check_text_case(LOG_PATH, given, violations, fixed)
+
+
+@cases(
+    case(
+        "two lines could be the label",
+        HEAD + labelled(entry(1, prompt="Why?\n\n▸**Response:** 403"), "**Prompt:**", "Answer:"),
+        "L7: If `Answer:` on line",
+    ),
+    case(
+        "the likelier of two",
+        HEAD + labelled(entry(1, "Response: 200"), "**Prompt:**", "▸**Answer**:"),
+        "L7 unsafe: If `Response:` on line",
+        fixed=HEAD + entry(1, "Response: 200"),
+    ),
+    case(
+        "drift beside a doubt",
+        HEAD
+        + swap(entry(1), "**Prompt:**", "▸Prompt:")
+        + entry(2)
+        + entry("▸2").replace("Q▸", "▸Q")
+        + entry(3),
+        "L7 safe: found `Prompt:`",
+        "L6 unsafe: pasted text",
+        fixed=log(1, 2, 3, 4),
+    ),
+    case(
+        "a row that may end an answer",
+        ONE_ROW + "▸| ▸9 | ▸docs/login.md |\n",
+        "L3 unsafe: after a separator",
+        "L4 unsafe: number 2",
+        "L5 unsafe: in backticks",
+        fixed=LOG,
+    ),
+)
+def test_second_readings(given, violations, fixed):
+    check_text_case(LOG_PATH, given, violations, fixed)
+
+
+def test_safe_fixes_alter_no_text_that_has_a_second_reading():
+    assert imitations.measure(range(150))["avoidable"] == []
+
+
+def test_plain_drift_is_fixed_safely():
+    for seed in range(60):
+        sample = imitations.generate(seed, plain=True)
+        result = api.fix_text(str(sample), LOG_PATH)
+        assert (result.report.violations, sample.altered_in(result.text)) == ([], []), seed
+
+
+@pytest.mark.parametrize(
+    ("path", "note", "rule"), [(LOG_PATH, LOG, "L2"), (BRANCH_PATH, BRANCH, "B1")], ids=["L2", "B1"]
+)
+@pytest.mark.parametrize(
+    ("before", "after", "kind"),
+    [
+        ("▸```markdown\n", "```\n", "safe"),
+        ("\n▸````\n", "````\n\n", "safe"),
+        ("▸~~~md\n", "", "safe"),
+        ("Here it is:\n\n▸```markdown\n", "```\n\nAnything else?\n", "unsafe"),
+        ("▸```markdown\n", "```\n\nSave it:\n\n```sh\ncat > a.md\n```\n", "unsafe"),
+    ],
+)
+def test_a_note_in_a_fence(path, note, rule, before, after, kind):
+    check_text_case(path, before + note + after, [f"{rule} {kind}: inside a code fence"], note)
+
+
+UNLABELLED = swap(labelled(log(1, 3), "Asked", "Told"), "| # | Source |", "| # | URL |")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_log"),
+    [
+        ("auth.md", UNLABELLED, True),
+        ("Auth.md", swap(UNLABELLED, "Q&A", "Q & A"), True),
+        ("other.md", UNLABELLED, False),
+        ("auth.md", f"Here:\n\n```\n{LOG}```\n", True),
+        ("other.md", f"Here:\n\n```\n{LOG}```\n", False),
+        ("auth.md", f"# The template\n\n````markdown\n{LOG}````\n", False),
+    ],
+    ids=range(6),
+)
+def test_recognition(name, text, is_log):
+    assert api.check_text(text, name).checked.logs == is_log
+
+
+WIDE = swap(LOG, TABLE, "| # | Source | Note |\n|-|-|-|\n")
+NOT_YAML = swap(BRANCH, 'branch: "Validators"', "branch: a: b")
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "change", "rule"),
+    [
+        (LOG_PATH, HEAD + entry(1, "```sh") + entry(2), ("### Q2", "### Q7"), "L6"),
+        (LOG_PATH, HEAD + entry(1, "<!-- a") + entry(2), ("An answer.", ""), "L7"),
+        (LOG_PATH, HEAD + entry(1, "~~~") + entry(2), ("An answer.", "<pre>"), "L9"),
+        (LOG_PATH, swap(log(1), "## Context", "```\n## Context"), ("| 2 |", "| 5 |"), "L4"),
+        (LOG_PATH, log(*range(1, 20)).replace("An answer.", "~~~a"), ("Q19", "Q190"), "L9"),
+        (LOG_PATH, WIDE, (ROW_2, "| 2 | docs | old |\n"), "L5"),
+        (LOG_PATH, WIDE, (ROW_2, f"\n{ROW_2}"), "L3"),
+        (LOG_PATH, swap(LOG, ROW_2, f"\n{TABLE}{ROW_2}"), (ROW_1, "| 1 | a | b |\n"), "L3"),
+        (LOG_PATH, f"# Research: auth\n\n## Q&A\n\n{entry(1)}{CONTEXT}", ("Q&A", "Q & A"), "L2"),
+        (LOG_PATH, f"Here:\n```\n{LOG}```\n", ("### Q2", "### Q7"), "L6"),
+        (BRANCH_PATH, NOT_YAML, ("status: complete", "status: draft"), "B1"),
+        (BRANCH_PATH, NOT_YAML, ("status: complete\n", ""), "B1"),
+        (BRANCH_PATH, NOT_YAML, ("status: complete", "status: a: b"), "B1"),
+        (BRANCH_PATH, NOT_YAML, ("sources_cited: 4", "sources_cited: 9"), "B2"),
+        (BRANCH_PATH, swap(BRANCH, "complete\n---", "complete"), ("complete", "draft"), "B1"),
+    ],
+    ids=range(15),
+)
+def test_a_baselined_violation_hides_no_later_one(path, old, change, rule):
+    write_tree(".", {path: old})
+    run("--write-baseline", "known.jsonl")
+    assert found("--baseline", "known.jsonl") == []
+    write_tree(".", {path: swap(old, *change)})
+    assert found("--baseline", "known.jsonl") == [(rule, path)]

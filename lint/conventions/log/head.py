@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from research_lint.lint.conventions.log.labels import MARKER
 from research_lint.lint.conventions.log.model import Head, Part, PartKind, Row
 from research_lint.lint.core.spans import Span, trim
 from research_lint.lint.markdown import tables
@@ -16,6 +17,9 @@ HEADER_ROW = re.compile(r"\n[ \t]*\|[ \t]*#[ \t]*\|[ \t]*Source[ \t]*\|?[ \t]*$"
 _USUAL_ROW = re.compile(r"\| ([0-9]+) \| (`[^`]+`) \|")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|[0-9]+[.)])[ \t]+(\S.*)")
+_ENTRY_SIGN = (
+    rf"(?m)^(?:[#*_ \t]+{MARKER}|[#*_ \t]*(?i:Prompt|Question|Answer)(?:[*_]*[:：]|[*_]*$))"
+)
 _SOURCE_SIGN = re.compile(r"[0-9`/]|\w\.\w")
 
 
@@ -43,7 +47,17 @@ def read_head(document: Document, end: int) -> Head:
     if head.rows:
         head.stray.extend(head.listed)
         head.listed.clear()
-    return head._replace(title=title)
+    return head._replace(title=title, unread=_first_unread(document, head))
+
+
+def _first_unread(document: Document, head: Head) -> int | None:
+    qa = head.part("qa")
+    for span in head.stray:
+        if qa and qa.span < span:
+            return span[0]
+        if sign := re.compile(_ENTRY_SIGN).search(document.text, *span):
+            return sign.start()
+    return None
 
 
 def is_dashes(line: str) -> bool:

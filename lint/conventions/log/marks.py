@@ -4,9 +4,12 @@ import re
 
 
 def may_be_log(data: bytes) -> bool:
+    """True for all that `reader.is_log` accepts, and for little else."""
+    has_title, has_qa = b"Research:" in data, b"Q&A" in data
     has_table = re.search(rb"\|[ \t]*#[ \t]*\|[ \t]*Source", data) is not None
-    if has_table and (b"Research:" in data or b"Q&A" in data):
+    if has_table and (has_title or has_qa):
         return True
-    entry = rb"#[ \t]+[*_]*[Qq][A-Za-z]*[ \t]?[#.-]?[0-9][^\r\n]*\s+(?:<!--|[#*_ ]*(?i:prompt))"
-    has_other_mark = has_table or b"Research:" in data or b"Q&A" in data
-    return has_other_mark and re.search(entry, data) is not None
+    if not (has_title or has_table or has_qa):
+        return False
+    entry_heading = rb"#[ \t][^A-Za-z0-9#\r\n]*+[Qq][A-Za-z]*+[ \t]?[#.-]?[0-9]"
+    return re.search(entry_heading, data) is not None and (has_title or b"prompt" in data.lower())

@@ -1,12 +1,16 @@
 """What a log holds, with the span of every part."""
 
+import re
+from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
+from unicodedata import normalize
 
 from research_lint.lint.core.convention import Model
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.document import Document
-from research_lint.lint.markdown.inline import Label
+from research_lint.lint.markdown.inline import Label, as_code
 from research_lint.lint.markdown.outline import Block
 
 CONTEXT_HEADING = "## Context"
@@ -18,6 +22,8 @@ QA_HEADING = "## Q&A"
 PREVIOUS_HEADING = "## Previous Content"
 VERBATIM_FENCE = "verbatim"
 """The info string of a fence that the logger put around a text."""
+MOST_RECOVERIES = 16
+"""How many open blocks the reader reads past. Each costs another reading of the rest."""
 
 PartKind = Literal["context", "separator", "qa"]
 
@@ -26,12 +32,25 @@ def title_line(file_name: str) -> str:
     return f"# Research: {file_name.rpartition('.')[0] or file_name}"
 
 
+def is_title_of(title: str, file_name: str) -> bool:
+    """Whether a heading's words are the title, apart from case, word breaks and the extension."""
+
+    def letters(text: str) -> str:
+        return re.sub(r"[#\s_:.*`\\–—-]", "", normalize("NFC", text)).casefold()
+
+    return letters(title) in (letters(title_line(file_name)), letters(f"Research {file_name}"))
+
+
 def entry_heading(number: int) -> str:
     return f"### Q{number}"
 
 
 def context_row(number: int, source_cell: str) -> str:
     return f"| {number} | {source_cell} |"
+
+
+def source_cell(source: str) -> str:
+    return as_code(source.replace("|", "\\|"))
 
 
 class Part(NamedTuple):
@@ -59,6 +78,8 @@ class Head(NamedTuple):
     """List items that stand where the table should."""
     stray: list[Span]
     end: int
+    unread: int | None = None
+    """Where stray text starts that may be prompts and answers which weren't read as entries."""
 
     def part(self, kind: PartKind) -> Part | None:
         return self.first_parts.get(kind)
@@ -87,11 +108,20 @@ class Entry:
     separator: Separator | None
     """The one before the entry."""
     prompt_label: Label | None
-    """Without one the entry is doubtful."""
+    """Without one, the heading may just as well be part of an answer."""
+    prompt_is_loose: bool = False
+    """See `labels` for what a loose label is."""
     answer_label: Label | None = None
-    answer_label_certain: bool = True
+    answer_is_loose: bool = False
+    answer_is_sure: bool = True
+    answer_rival: Span | None = None
+    """Another line that could be the Answer label."""
     end: int = 0
-    maybe_pasted: bool = False
+
+    @staticmethod
+    def index_at(entries: "list[Entry]", offset: int) -> int:
+        """The index of the last entry that starts at or before `offset`, or -1."""
+        return bisect_right(entries, offset, key=lambda entry: entry.heading[0]) - 1
 
     @property
     def prompt(self) -> Span:
@@ -111,7 +141,17 @@ class Hidden(NamedTuple):
     """The number of the first entry that it swallows."""
 
 
-@dataclass(slots=True)
+class LateContext(NamedTuple):
+    """A Context section among the entries."""
+
+    heading: Span
+    table: Span | None
+    """None if the section is in the middle of an entry's text."""
+    end: int
+    """Where the next entry starts, or the log ends."""
+
+
+@dataclass
 class Log(Model):
     kind: ClassVar[str] = "log"
 
@@ -120,12 +160,17 @@ class Log(Model):
     head: Head
     entries: list[Entry]
     last_separator: Separator | None
-    late_context: Span | None
-    """A Context section among the entries, where the head has none."""
+    late_context: LateContext | None
+    raw_sources: list[Span]
+    """The sources on `CONTEXT …` lines that stand alone after a separator."""
     unheaded: dict[int, Span]
     """A Prompt label where a number was skipped, by the index of the entry after it."""
     previous_content: Span | None
-    hidden: Hidden | None
+    open_blocks: list[Hidden]
+
+    @property
+    def hidden(self) -> Hidden | None:
+        return self.open_blocks[0] if self.open_blocks else None
 
     @property
     def rows(self) -> list[Row]:
@@ -133,33 +178,36 @@ class Log(Model):
 
     @property
     def sound_rows(self) -> list[Row]:
-        """The rows whose two cells are surely a number and a source."""
+        """The rows whose first two cells are surely a number and a source."""
         header = next((row for row in self.head.rows if row.kind == "header"), None)
-        if header and (len(header.cells) != 2 or self.document[header.cells[1]] == "#"):
+        names = [self.document[cell] for cell in header.cells] if header else ["#", "Source"]
+        if names[:2] != ["#", "Source"] and (len(names) != 2 or names[1] == "#"):
             return []
-        return [row for row in self.rows if len(row.cells) == 2]
+        return [row for row in self.rows if len(row.cells) in (2, len(names))]
 
     @property
-    def readable_entries(self) -> list[Entry]:
-        """The entries that start before any block that was left open."""
-        if not self.hidden:
-            return self.entries
-        return [entry for entry in self.entries if entry.heading[0] < self.hidden.block.start]
+    def has_stray_sources(self) -> bool:
+        """Whether stray text may name sources, so that an empty table would be untrue."""
+        return any(re.search(r"[`/]|\w\.\w", self.document[span]) for span in self.head.stray)
 
-    @property
-    def head_is_readable(self) -> bool:
-        return not self.hidden or self.hidden.block.start >= self.head.end
+    @cached_property
+    def maybe_pasted(self) -> frozenset[int]:
+        """The indices of the entries that may be text that was pasted into an earlier one."""
+        from research_lint.lint.conventions.log.doubts import pasted_entries
 
-    @property
-    def may_hold_pasted_entries(self) -> bool:
-        return any(entry.maybe_pasted for entry in self.entries)
+        return pasted_entries(self.document, self.entries)
+
+    def maybe_verbatim(self) -> list[Span]:
+        from research_lint.lint.conventions.log.doubts import second_readings
+
+        return second_readings(self)
 
     def units(self) -> list[Span]:
         """What a suppression comment can cover whole."""
         return [(entry.heading[0], entry.end) for entry in self.entries]
 
     def verbatim(self) -> list[Span]:
-        """Prompts, answers and previous content. A doubtful entry may be an answer's end."""
+        """Prompts, answers and previous content. An unlabelled entry may be an answer's end."""
         spans: list[Span] = []
         for entry in self.entries:
             if entry.prompt_label:

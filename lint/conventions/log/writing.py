@@ -1,13 +1,13 @@
 """The text of a new log, entry or context row, and where it goes."""
 
 from research_lint.lint.conventions.log import model
-from research_lint.lint.conventions.log.model import SEPARATOR, Log
+from research_lint.lint.conventions.log.model import SEPARATOR, Log, source_cell
 from research_lint.lint.conventions.log.reader import read_log
 from research_lint.lint.conventions.log.submission import Exchange, without_blank_ends
 from research_lint.lint.core.errors import UsageError
 from research_lint.lint.core.rule import Edit
 from research_lint.lint.markdown.document import Document, normalise
-from research_lint.lint.markdown.inline import as_code, longest_backtick_run
+from research_lint.lint.markdown.inline import longest_backtick_run
 
 
 def new_log(file_name: str, previous_content: str = "") -> str:
@@ -75,7 +75,7 @@ def next_number(log: Log) -> int:
 def entry_edit(log: Log, stored: Exchange) -> Edit:
     document, lines = log.document, _entry(next_number(log), *stored)
     offset = (
-        document.line_at(log.previous_content[0])[0] if log.previous_content else len(document.text)
+        document.line_at(log.previous_content[0])[0] if log.previous_content else document.body[1]
     )
     last_part = log.head.parts[-2:]
     if log.entries and not log.last_separator:
@@ -84,10 +84,6 @@ def entry_edit(log: Log, stored: Exchange) -> Edit:
         # The rule under an empty Q&A becomes the new entry's.
         offset, lines = last_part[1].span[0], lines.removesuffix(f"\n\n{SEPARATOR}")
     return document.new_block(offset, lines)
-
-
-def source_cell(source: str) -> str:
-    return as_code(source.replace("|", "\\|"))
 
 
 def row_edit(log: Log, source: str) -> tuple[Edit, int]:
