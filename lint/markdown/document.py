@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import accumulate
 from operator import attrgetter
 
 from research_lint.lint.core import limits
@@ -41,7 +42,7 @@ class Document:
         if opener := FRONTMATTER_OPENER.match(text, start):
             start = self._read_frontmatter(opener.end(), end)
         self.body = start, end
-        self.blocks, self.code, self.line_starts = read_outline(text, self.body)
+        self.blocks, self.code = read_outline(text, self.body)
 
     def _read_frontmatter(self, start: int, end: int) -> int:
         """Record the YAML's span, and return where the body starts."""
@@ -67,6 +68,10 @@ class Document:
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span[0] : span[1]]
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate([len(line) + 1 for line in self.text.split("\n")[:-1]])]
 
     def line_number(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)

@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from research_lint.lint.core.spans import Span
-from research_lint.lint.markdown.outline import text_blocks
 
 MASK = "\0"
 """Stands in for text that is there but is not to be read, such as code or a quote."""
@@ -85,6 +84,8 @@ def _blocks(text: str, start: int, end: int) -> Iterator[Span]:
     if text.find("\n", start, end) < 0:
         yield start, end
         return
+    from research_lint.lint.markdown.parser import text_blocks
+
     # A line that is masked whole stands for a code block, which ends a paragraph.
     visible = _MASKED_LINE.sub(lambda line: " " * len(line[0]), text[start:end])
     for (first, last), is_table_row in text_blocks(visible):

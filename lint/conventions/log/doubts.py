@@ -103,7 +103,7 @@ def _oddities(document: Document, previous: Entry, entry: Entry) -> int:
             # The entry before breaks off here, or announces what follows.
             previous.answer_label is None or document.text.endswith((":", ":**"), 0, last_words),
             previous.answer_label is None
-            and len(labels.exact_answer_labels(document, entry.heading[1], entry.end)) > 1,
+            and labels.exact_answer_label(document, *entry.answer) is not None,
         )
     )
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from research_lint.lint.conventions.log import head, labels
 from research_lint.lint.conventions.log.gaps import Gap, gap_before
 from research_lint.lint.conventions.log.model import Entry
-from research_lint.lint.core.spans import Span, trim
+from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.inline import Label
 from research_lint.lint.markdown.outline import Block
 
 HEADING = re.compile(rf" *#*[^\S\n]*[*_]*{labels.MARKER}[*_:.)# \t\xa0]*(?P<words>.*)")
@@ -30,13 +31,8 @@ def _find_headings(document: Document) -> tuple[list[tuple[Entry, Gap]], int, Sp
     for block in _headings(document):
         if match := HEADING.match(document.text, block.start):
             gap = gap_before(document, block.start)
-            words = trim(document.text, *match.span("words")) if match["words"].strip() else None
             label = labels.prompt_label(document, block.end)
-            marker, digits, number = match.span("marker"), match.span("digits"), match["digits"]
-            entry = Entry(
-                block.span, block.level, marker, digits, int(number), words, gap.separator, label
-            )
-            found.append((entry, gap))
+            found.append((Entry(block, match, gap.separator, label), gap))
             any_labelled = any_labelled or label is not None
         elif (block.level, block.text.lower()) == (2, "previous content") and (
             not any_labelled or gap_before(document, block.start).separator
@@ -50,12 +46,12 @@ def _headings(document: Document) -> Iterator[Block]:
     for block in document.blocks:
         if block.kind == "heading":
             yield block
-        if block.kind in ("rule", "setext") or (
-            block.text[:1] == "Q" and head.QA.fullmatch(block.text)
+        if (
+            (line := _FALSE_HEADING.match(document.text, block.end))
+            and (block.kind in ("rule", "setext") or head.QA.fullmatch(block.text))
+            and labels.prompt_label(document, line.end())
         ):
-            line = _FALSE_HEADING.match(document.text, block.end)
-            if line and labels.prompt_label(document, line.end()):
-                yield Block("heading", *line.span(1))
+            yield Block("heading", *line.span(1))
 
 
 def _choose(
@@ -111,8 +107,12 @@ def _stands_like_an_entry(document: Document, entry: Entry, previous: Entry | No
 def read_answer_labels(document: Document, entries: list[Entry]) -> None:
     for index, entry in enumerate(entries):
         prompt = entry.prompt_label.span if entry.prompt_label else entry.heading
-        answer = labels.answer_label(document, prompt, entry.end)
-        entry.answer_label, entry.answer_is_loose, entry.answer_is_sure, entry.answer_rival = answer
+        if exact := labels.exact_answer_label(document, prompt[1], entry.end):
+            entry.answer_label = Label(exact, True)
+        else:
+            near = labels.near_answer_label(document, prompt, entry.end)
+            entry.answer_label, entry.answer_is_loose = near.label, near.is_loose
+            entry.answer_is_sure, entry.answer_rival = near.is_sure, near.rival
         if entry.prompt_is_loose and not _is_confirmed(document, entries, index):
             entry.prompt_label, entry.prompt_is_loose = None, False
 

@@ -69,16 +69,17 @@ def stands_alone(document: Document, label: Span) -> bool:
     return document.is_blank(label[1], document.line_at(label[0])[1])
 
 
-def exact_answer_labels(document: Document, start: int, end: int) -> list[Span]:
-    labels = _EXACT_ANSWER.finditer(document.text, start, end)
-    return [label.span(1) for label in labels if not _is_hidden(document, label.start(1))]
+def exact_answer_label(document: Document, start: int, end: int) -> Span | None:
+    while label := _EXACT_ANSWER.search(document.text, start, end):
+        if not _is_hidden(document, label.start(1)):
+            return label.span(1)
+        start = label.end()
+    return None
 
 
-def answer_label(document: Document, prompt: Span, end: int) -> AnswerLabel:
-    """The label that ends the prompt whose own label is at `prompt`."""
+def near_answer_label(document: Document, prompt: Span, end: int) -> AnswerLabel:
+    """The label that ends the prompt whose own label is at `prompt`, where none is exact."""
     start = prompt[1]
-    if exact := exact_answer_labels(document, start, end):
-        return AnswerLabel(Label(exact[0], True))
     near = _lines(document, _NEAR_ANSWER, start, end)
     loose = [match.span("whole") for match in _lines(document, rf"\n{_LOOSE}", start, end)]
     known = [span for span in loose if word(document[span]) in ("answer", "response", "reply")]

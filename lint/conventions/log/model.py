@@ -2,13 +2,12 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 from unicodedata import normalize
 
 from research_lint.lint.core.convention import Model
-from research_lint.lint.core.spans import Span
+from research_lint.lint.core.spans import Span, trim
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.inline import Label, as_code
 from research_lint.lint.markdown.outline import Block
@@ -96,27 +95,31 @@ class Separator(NamedTuple):
     """It is right under a paragraph, which makes that paragraph a heading."""
 
 
-@dataclass(slots=True)
+# Plain classes, since importing `dataclasses` would add a tenth to the time for one file.
 class Entry:
-    heading: Span
-    level: int
-    marker: Span
-    """`Q1`, or what stands for it."""
-    digits: Span
-    number: int
-    words: Span | None
-    separator: Separator | None
-    """The one before the entry."""
-    prompt_label: Label | None
-    """Without one, the heading may just as well be part of an answer."""
-    prompt_is_loose: bool = False
+    prompt_is_loose = False
     """See `labels` for what a loose label is."""
     answer_label: Label | None = None
-    answer_is_loose: bool = False
-    answer_is_sure: bool = True
+    answer_is_loose = False
+    answer_is_sure = True
     answer_rival: Span | None = None
     """Another line that could be the Answer label."""
-    end: int = 0
+    end = 0
+
+    def __init__(
+        self, heading: Block, match: re.Match[str], separator: Separator | None, label: Label | None
+    ) -> None:
+        self.heading, self.level = (heading.start, heading.end), heading.level
+        self.marker: Span = match.span("marker")
+        """`Q1`, or what stands for it."""
+        self.digits: Span = match.span("digits")
+        self.number = int(match["digits"])
+        has_words = match["words"].strip()
+        self.words = trim(match.string, *match.span("words")) if has_words else None
+        self.separator = separator
+        """The one before the entry."""
+        self.prompt_label = label
+        """Without one, the heading may just as well be part of an answer."""
 
     @staticmethod
     def index_at(entries: "list[Entry]", offset: int) -> int:
@@ -151,32 +154,31 @@ class LateContext(NamedTuple):
     """Where the next entry starts, or the log ends."""
 
 
-@dataclass
 class Log(Model):
     kind: ClassVar[str] = "log"
 
-    document: Document
-    file_name: str
-    head: Head
-    entries: list[Entry]
-    last_separator: Separator | None
-    late_context: LateContext | None
-    raw_sources: list[Span]
-    """The sources on `CONTEXT …` lines that stand alone after a separator."""
-    unheaded: dict[int, Span]
-    """A Prompt label where a number was skipped, by the index of the entry after it."""
-    previous_content: Span | None
-    open_blocks: list[Hidden]
+    def __init__(
+        self, document: Document, file_name: str, head: Head, entries: list[Entry]
+    ) -> None:
+        self.document, self.file_name, self.head, self.entries = document, file_name, head, entries
+        self.last_separator: Separator | None = None
+        self.late_context: LateContext | None = None
+        self.raw_sources: list[Span] = []
+        """The sources on `CONTEXT …` lines that stand alone after a separator."""
+        self.unheaded: dict[int, Span] = {}
+        """A Prompt label where a number was skipped, by the index of the entry after it."""
+        self.previous_content: Span | None = None
+        self.open_blocks: list[Hidden] = []
 
     @property
     def hidden(self) -> Hidden | None:
         return self.open_blocks[0] if self.open_blocks else None
 
-    @property
+    @cached_property
     def rows(self) -> list[Row]:
         return [row for row in self.head.rows if row.kind == "data"]
 
-    @property
+    @cached_property
     def sound_rows(self) -> list[Row]:
         """The rows whose first two cells are surely a number and a source."""
         header = next((row for row in self.head.rows if row.kind == "header"), None)

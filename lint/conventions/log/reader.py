@@ -38,12 +38,13 @@ def is_log(document: Document, file_name: str = "") -> bool:
     """
     title = _title(document)
     has_title = title.startswith("Research:")
-    rows = [row.start() for row in head.HEADER_ROW.finditer("\n" + document.text, *document.body)]
-    has_table = not all(map(document.in_code, rows))
+    rows = head.HEADER_ROW.finditer("\n" + document.text, *document.body)
+    has_table = any(not document.in_code(row.start()) for row in rows)
     if has_title and has_table:
         return True
     is_named = has_title and is_title_of(title, file_name)
-    if is_named and rows and not all(block.closed for block in document.blocks):
+    left_open = [block for block in document.blocks if not block.closed]
+    if is_named and left_open and head.HEADER_ROW.search(document.text, *left_open[0].span):
         return True  # A fence was left open above the table.
     headings = [block for block in document.blocks if block.level]
     numbered = [
@@ -72,28 +73,19 @@ def read_log(document: Document, file_name: str) -> Log:
             break
         document.cut_short(hidden.block)
     top = head.read_head(document, entries[0].heading[0] if entries else end)
-    late_context = None
+    log = Log(document, file_name, top, entries)
+    log.previous_content, log.open_blocks = previous_content, open_blocks
     if entries:
         has_context = bool(top.part("context") or top.rows)
-        late_context = take_late_context(document, entries, end, head_has_one=has_context)
-    top.rows.extend(
-        head.read_row(document, row)._replace(place="after separator")
-        for gap in gaps
-        for row in gap.rows
-    )
+        log.late_context = take_late_context(document, entries, end, head_has_one=has_context)
+    for gap in gaps:
+        log.last_separator = gap.separator
+        log.raw_sources += gap.raw_sources
+        for row in gap.rows:
+            top.rows.append(head.read_row(document, row)._replace(place="after separator"))
     read_answer_labels(document, entries)
-    return Log(
-        document,
-        file_name,
-        top,
-        entries,
-        gaps[-1].separator if gaps else None,
-        late_context,
-        [source for gap in gaps for source in gap.raw_sources],
-        _find_unheaded(document, top, entries),
-        previous_content,
-        open_blocks,
-    )
+    log.unheaded = _find_unheaded(document, top, entries)
+    return log
 
 
 def _find_unheaded(document: Document, top: Head, entries: list[Entry]) -> dict[int, Span]:
