@@ -57,6 +57,7 @@ def fault(name, old, new, *violations):
     ),
     case("a table in an answer", answering(f"{TABLE}| 9 | x | y |")),
     case("a log in a fence", answering(f"````\n{log(1, 2, 3)}````")),
+    case("the next entry in a fence", HEAD + entry(1, f"```\n{entry(2)}```")),
     case("a log in a quote", answering("".join(f"> {line}\n" for line in log(1, 3).split("\n")))),
     case("deep lists", answering("".join(f"{'  ' * depth}- item\n" for depth in range(150)))),
     case("a fence in a list", answering("1. Run:\n   ```\n   ### Q9\n2. Done")),

@@ -58,9 +58,10 @@ def take_late_context(
         index = Entry.index_at(entries, block.start)
         entry, following = entries[index], entries[index + 1 : index + 2]
         stop = following[0].heading[0] if following else end
-        gap, rest = gap_before(document, block.start), document.text[table.end() : stop].strip()
+        gap = gap_before(document, block.start)
         # With a separator after it too, it is a sound end of an answer, unless the head lacks one.
-        ends_alone = not rest or (rest == "---" and not head_has_one)
+        rest = re.compile(r"\s*+" if head_has_one else r"\s*+(?:---\s*+)?")
+        ends_alone = rest.fullmatch(document.text, table.end(), stop)
         starts_alone = gap.separator and not (gap.rows or gap.raw_sources)
         if starts_alone and ends_alone and gap.text_end >= entry.prompt[0]:
             entry.end = gap.text_end

@@ -19,6 +19,8 @@ from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.outline import Block
 
 _HEADING_IN_CODE = rf"\n {{0,3}}#{{1,6}}[ \t]+[*_]*{labels.MARKER}.*"
+# The logger's own fence, or one whose text starts with the entry. An open one has its code first.
+_FENCED_ON_PURPOSE = rf"(?:`+|~+)(?:{VERBATIM_FENCE}\n|.*\n(?:---\s+)?#+[ \t]+[*_]*{labels.MARKER})"
 _UNHEADED = r"(?m)^(?:---+|## Q&A)[ \t]*\n\s*+(?:#.*\s*+)?(\*\*Prompt:\*\*)"
 
 
@@ -115,10 +117,9 @@ def _find_hidden(document: Document, entries: list[Entry], start: int, end: int)
         if swallowed is not None:
             owner = Entry.index_at(entries, block.start)
             is_next = owner >= 0 and 1 < swallowed == entries[owner].number + 1
-            is_loggers = document.text.startswith(f"{block.text}{VERBATIM_FENCE}\n", block.start)
-            if (is_next and swallowed not in visible and not is_loggers) or _holds_own_opener(
-                document, block
-            ):
+            is_on_purpose = re.compile(_FENCED_ON_PURPOSE).match(document.text, block.start)
+            is_lost = is_next and swallowed not in visible and not is_on_purpose
+            if is_lost or _holds_own_opener(document, block):
                 return Hidden(block, swallowed)
     return None
 
