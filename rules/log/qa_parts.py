@@ -109,7 +109,9 @@ def _wrong_answer_label(log: Log, entry: Entry) -> Problem | None:
 
 def _no_answer(log: Log, entry: Entry) -> str:
     buried = log.document.text.find("\n**Answer:**", *entry.prompt)
-    unclear = re.compile(r"(?im)^[\W_]*+answer\b.*").search(log.document.text, *entry.prompt)
+    unclear = re.compile(r"(?im)^(?:[^\w\n]|_)*+answer\b.*").search(
+        log.document.text, *entry.prompt
+    )
     if buried < 0 and unclear:
         return f"expected `**Answer:**` in Q{entry.number}, found {shown(unclear[0], 30)}"
     if buried < 0:
