@@ -2,53 +2,46 @@
 
 import re
 
+from research_lint.lint.conventions.branch.hints import Topic
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.core.spans import Span, holds
 
-Hints = dict[bytes, list[bytes]]
-"""Phrases, by their last word."""
-
-
-def hints(phrases: str) -> Hints:
-    """`phrases` are in lower case, with commas between them."""
-    by_last_word: Hints = {}
-    for words in map(bytes.split, phrases.encode().split(b",")):
-        by_last_word.setdefault(words[-1], []).append(b" ".join(words) + b" ")
-    return by_last_word
+_REACH = 80
+WORD = r"\b\w"
 
 
 def search(
-    branch: Branch, pattern: str, hints: Hints, *, least: int = 1, skip_blockquotes: bool = False
+    branch: Branch, pattern: str, topic: Topic, opener: str = "", *, skip_blockquotes: bool = False
 ) -> list[Span]:
-    """Where `pattern`, matches, or the named group of it that does.
+    """Where `pattern` matches, or the named group of it that does.
 
-    Every match starts on a line with at `least` that many of the `hints`. Only those lines are
-    searched, which is many times quicker, and most files never need the pattern compiled.
+    It is tried where `opener` matches, at or shortly before one of the topic's hints. Without an
+    `opener`, it is tried at the start of each hint's line.
     """
-    document, prose, letters = branch.document, branch.prose, branch.letters
-    lines: dict[Span, int] = {}
-    for word in branch.words.intersection(hints):
-        for phrase in hints[word]:
-            at = letters.find(phrase)
-            while at >= 0:
-                line = document.line_at(at)
-                lines[line] = lines.get(line, 0) + 1
-                at = letters.find(phrase, at + 1)
-    hinted = sorted(line for line, count in lines.items() if count >= least)
-    if not hinted:
+    if topic not in branch.hints:
         return []
-    compiled, listed = re.compile(pattern, re.M), [source.span for source in branch.sources.entries]
-    first_finding = branch.findings[0].heading.start if branch.findings else len(prose)
-    spans = []
-    for start, end in hinted:
-        is_blockquote = start > first_finding and prose.startswith(">", start)
-        if holds(listed, start) or (skip_blockquotes and is_blockquote):
-            continue
-        # With the next line too, for a phrase that was wrapped.
-        match = compiled.search(prose, start, document.line_at(document.after_line(end))[1])
-        if match and match.start() <= end:
+    document, prose, hints = branch.document, branch.prose, branch.hints[topic]
+    if opener:
+        openers = re.compile(opener).finditer
+        starts = {m.start() for at in hints for m in openers(prose, max(at - _REACH, 0), at + 1)}
+    else:
+        starts = {document.line_at(at)[0] for at in hints}
+    compiled = re.compile(f"(?m){pattern}")
+    spans: list[Span] = []
+    for start in sorted(starts):
+        is_new = not spans or start >= spans[-1][1]
+        if is_new and (match := compiled.match(prose, start)):
             spans.append(match.span(match.lastgroup or 0))
-    return spans
+    if not spans:
+        return []
+    listed = [source.span for source in branch.sources.entries]
+    first_finding = branch.findings[0].heading.start if branch.findings else len(prose)
+
+    def is_skipped(at: int) -> bool:
+        is_blockquote = at > first_finding and prose.startswith(">", document.line_at(at)[0])
+        return holds(listed, at) or (skip_blockquotes and is_blockquote)
+
+    return [span for span in spans if not is_skipped(span[0])]
 
 
 def one_per_line(branch: Branch, spans: list[Span]) -> list[Span]:

@@ -24,6 +24,7 @@ Good:
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from operator import itemgetter
 
 from research_lint.lint.conventions.branch.model import Branch, SectionKind
 from research_lint.lint.conventions.branch.template import BREADCRUMB, NO_CONFLICTS, ORDER_NOTE
@@ -42,8 +43,8 @@ _EXPECTED = {
     "Conflicts": f"`## Conflicts`, with its entries or `{NO_CONFLICTS}`",
     "Sources": "`## Sources` and its list",
 }
-_BREADCRUMB = re.compile(r"\n([> \t*_]*Part of\b.*)")
-_NOTE = re.compile(r"(?i)arbitrar|unranked|not ranked|no particular order")
+_PART_OF = re.compile(r"Part of\b.*")
+_NOTE = r"(?i)arbitrar|unranked|not ranked|no particular order"
 _RANKS = r"(?i)\b(?:rank(?:s|ed|ing)?|priority|importan(?:t|ce)|significance|top)\b"
 _SCOPE = re.compile(
     r"\n([> \t*_]*Scope[*_]*:.*)(?:\n[ \t>]*+[^\s#].*)*+(\n>[ \t]*)?\s*+(>[ \t]*+\S.*|[^\s#>].*)?"
@@ -54,10 +55,10 @@ def check(branch: Branch) -> Iterator[Problem]:
     if branch.is_empty:
         return
     document = branch.document
-    starts = [section.heading.start for section in branch.sections]
+    starts = [part.heading.start for part in branch.sections[:1]]
     starts += [finding.heading.start for finding in branch.findings[:1]]
     head_end = min(starts, default=document.body[1])
-    parts = sorted(_parts(branch, head_end), key=lambda part: part[1])
+    parts = sorted(_parts(branch, head_end), key=itemgetter(1))
     seen: dict[str, Span] = {}
     previous = 0
     for name, span in parts:
@@ -95,24 +96,25 @@ def _called(name: str) -> str:
     return f"the {name}" if name.islower() else f"`## {name}`"
 
 
-def _parts(branch: Branch, head_end: int) -> Iterator[tuple[str, Span]]:
-    known = {section.heading for section in branch.sections}
-    others = [heading for heading in branch.headings if heading.level == 1 and heading not in known]
-    findings = {finding.heading for finding in branch.findings} if len(others) > 1 else set()
-    yield from (("title", heading.span) for heading in others if heading not in findings)
-    for line in _BREADCRUMB.finditer("\n" + branch.prose):
-        span = line.start(1) - 1, line.end(1) - 1
-        if (
-            "_plan.md" in line[1]
-            or "_sources.md" in line[1]
-            or (span[0] < head_end and ">" in line[1])
-        ):
-            yield "breadcrumb", span
-    yield from (
+def _parts(branch: Branch, head_end: int) -> list[tuple[str, Span]]:
+    parts: list[tuple[str, Span]] = [
         (section.kind, section.heading.span)
         for section in branch.sections
         if not section.lacks_heading
-    )
+    ]
+    taken = {span for _, span in parts}
+    titles = [h.span for h in branch.headings if h.level == 1 and h.span not in taken]
+    findings = {finding.heading.span for finding in branch.findings} if len(titles) > 1 else set()
+    parts += [("title", span) for span in titles if span not in findings]
+    for words in _PART_OF.finditer(branch.prose):
+        start = branch.prose.rfind("\n", 0, words.start()) + 1
+        line = branch.prose[start : words.end()]
+        has_link = "_plan.md" in line or "_sources.md" in line
+        if line.lstrip(" \t>*_").startswith("Part of") and (
+            has_link or (start < head_end and ">" in line)
+        ):
+            parts.append(("breadcrumb", (start, words.end())))
+    return parts
 
 
 def _spellings(branch: Branch) -> Iterator[Problem]:
@@ -132,10 +134,12 @@ def _spellings(branch: Branch) -> Iterator[Problem]:
 
 def _other_sections(branch: Branch) -> Iterator[Problem]:
     """Headings that open a part which the template doesn't have, whatever their words are."""
-    known = {s.heading.start for s in branch.sections} | {f.heading.start for f in branch.findings}
-    others = [h for h in branch.headings if h.level > 1 and h.start not in known]
-    if not others or branch.is_graduated:
+    lower = [heading for heading in branch.headings if heading.level > 1]
+    parts = [section.heading for section in branch.sections] + [f.heading for f in branch.findings]
+    if branch.is_graduated or sorted(parts) == lower:
         return
+    known = {heading.start for heading in parts}
+    others = [heading for heading in lower if heading.start not in known]
     document = branch.document
     spans = [heading.span for heading in branch.headings]
     findings = [(finding.heading.start, finding.end) for finding in branch.findings]
@@ -170,7 +174,10 @@ def _other_sections(branch: Branch) -> Iterator[Problem]:
 
 
 def _misplaced_findings(branch: Branch) -> Iterator[Problem]:
-    if not branch.section("Findings"):
+    section, findings = branch.section("Findings"), branch.findings
+    if not section or not findings:
+        return
+    if section.heading.start < findings[0].heading.start and findings[-1].end <= section.end:
         return
     sections = iter(branch.sections)
     current: SectionKind | None = None
@@ -191,7 +198,9 @@ def _note(branch: Branch) -> Iterator[Problem]:
         return
     starts = (finding.heading.start for finding in branch.findings)
     end = next((start for start in starts if start > section.heading.start), section.end)
-    if _NOTE.search(branch.prose, section.heading.end, end) or _NOTE.search(branch.prose, 0, end):
+    if "arbitrar" in branch.prose[section.heading.end : end] or re.search(
+        _NOTE, branch.prose[:end]
+    ):
         return
     edit = document.new_block(document.after_line(section.heading.end), ORDER_NOTE)
     # Text in the note's place may say, in any language, that the order does matter.
@@ -216,12 +225,12 @@ def _is_ranked(branch: Branch, first_finding: int) -> bool:
 
 
 def _scope(branch: Branch, head_end: int) -> Iterator[Problem]:
-    scope = _SCOPE.search(branch.prose, 0, head_end)
+    scope = _SCOPE.search(branch.prose, max(branch.document.body[0] - 1, 0), head_end)
     if not scope or not scope[3] or not scope[3].strip("-*_ "):
         return
     # A line with its own label is another part, and B14's to judge.
-    is_other_part = re.match(r"[> *_]*(?:Part of|[\w ;]{1,30}[*_]*:)", scope[3]) or _NOTE.search(
-        scope[3]
+    is_other_part = re.match(r"[> *_]*(?:Part of|[\w ;]{1,30}[*_]*:)", scope[3]) or re.search(
+        _NOTE, scope[3]
     )
     label_stands_alone = (
         scope[0].partition(":")[2].strip("*_> \t\n").startswith(scope[3].lstrip("> \t*_"))

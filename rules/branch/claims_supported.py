@@ -41,6 +41,11 @@ def check(branch: Branch) -> Iterator[Problem]:
         cited = citations.get(source.number, [])
         if source.claims_span is None or list(source.claims) == cited:
             continue
+        # A file's only conflict may be named with its number or without.
+        if [
+            c._replace(number=None) if c[:2] == ("Conflict", 1) else c for c in source.claims
+        ] == cited:
+            continue
         judge = judge or _Judge(branch)
         if source.number not in judge.repeated_ids:
             yield from judge.disagreement(source, source.claims_span, cited)

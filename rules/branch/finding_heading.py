@@ -43,6 +43,11 @@ def check(branch: Branch) -> Iterator[Problem]:
             )
         seen.add(number)
         prefix = document.text[heading[0] : finding.claim[0]]
+        if (
+            prefix == f"### Finding {number}: "
+            and document.text[slice(*finding.claim)][:1].isalnum()
+        ):
+            continue
         if not document[finding.claim].strip("*_# \t"):
             yield Problem(
                 heading,

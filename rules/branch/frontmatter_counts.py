@@ -38,27 +38,23 @@ def check(branch: Branch) -> Iterator[Problem]:
         return
     for key, (least, most) in branch.count_ranges.items():
         field = branch.frontmatter.only(key)
-        if field and field.number is not None and not least <= field.number <= most:
-            count = least if field.number < least else most
+        if field and (stated := field.number) is not None and not least <= stated <= most:
+            count = least if stated < least else most
             bound = "" if least == most else "at least " if count == least else "at most "
             message = (
-                f"`{key}` is {field.number}, but the file has {bound}"
+                f"`{key}` is {stated}, but the file has {bound}"
                 f"{plural(count, *_COUNTED[key])}: expected {bound}{count}"
             )
             is_digits = branch.document[field.span].strip("\"'") == field.value
             fix = replace(field.span, str(count), safe=not branch.rests_on_guess)
             yield Problem(field.span, message, fix if is_digits and not bound else None, about=key)
-    consulted, stated = map(branch.frontmatter.only, ("sources_consulted", "sources_cited"))
+    consulted = branch.frontmatter.only("sources_consulted")
     least, most = branch.count_ranges.get("sources_cited", (0, -1))
-    cited = least if least == most else stated.number if stated else None
-    if (
-        consulted
-        and consulted.number is not None
-        and cited is not None
-        and consulted.number < cited
-    ):
+    if least != most:
+        cited = branch.frontmatter.only("sources_cited")
+        least = (cited and cited.number) or 0
+    if consulted and (stated := consulted.number) is not None and stated < least:
         message = (
-            f"`sources_consulted` is {consulted.number}, but {cited} are cited: expected at least"
-            f" {cited}"
+            f"`sources_consulted` is {stated}, but {least} are cited: expected at least {least}"
         )
         yield Problem(consulted.span, message, about="sources_consulted")

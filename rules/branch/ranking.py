@@ -24,16 +24,12 @@ from collections.abc import Iterator
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Problem
-from research_lint.rules.branch._wording import hints, search
+from research_lint.rules.branch._wording import WORD, one_per_line, search
 
-_HINTS = hints(
-    "important, significant, critical, notable, relevant, striking, top finding, main finding, "
-    "key finding, biggest finding, headline finding, importantly, ordered, ranked, sorted, listed"
-)
 _WEIGHT = r"(?:importance|significance|priority|relevance|impact)"
 _THE_MOST = r"the\s+(?:single\s+)?most\s+(?:important|notable|striking)\s+(?!findings?\b)[\w-]+"
 _PATTERN = (
-    r"(?i)\b(?:(?:most|least)\s+(?:important|significant|critical|notable|relevant|striking)"
+    r"\b(?i:(?:most|least)\s+(?:important|significant|critical|notable|relevant|striking)"
     r"\s+(?:of\s+(?:these|the|all)\s+)?findings?"
     r"|the\s+(?:top|main|key|biggest|headline)\s+finding\s+(?:is|here)"
     r"|this\s+is\s+the\s+(?:top|main|key|biggest|headline)\s+finding"
@@ -51,19 +47,20 @@ _OF_THIS_BRANCH = (
 
 
 def check(branch: Branch) -> Iterator[Problem]:
-    first_finding = branch.findings[0].heading.start if branch.findings else len(branch.prose)
-    for start, end in search(branch, _PATTERN, _HINTS, skip_blockquotes=True):
-        if branch.is_graduated and not any(
-            s.heading.start <= start < s.end for s in branch.sections
-        ):
-            continue
-        before = branch.prose[max(start - 60, 0) : start].rpartition("\n")[2].rpartition(". ")[2]
-        if re.search(r"(?i)(?:\bnot|n't|\bnever|\bnor|\bno|rather than)\b", before):
-            continue
-        # Inside a finding, "Trivy lists the most critical findings first" is about its subject.
-        is_own = re.search(_OF_THIS_BRANCH, before + branch.prose[start:end])
-        if start < first_finding or is_own:
-            phrase = shown(" ".join(branch.document.text[start:end].split()))
-            yield Problem(
-                (start, end), f"{phrase} ranks the findings, whose order is arbitrary: remove it"
-            )
+    spans = search(branch, _PATTERN, "ranking", WORD, skip_blockquotes=True)
+    for start, end in one_per_line(branch, [span for span in spans if _ranks(branch, *span)]):
+        phrase = shown(" ".join(branch.document.text[start:end].split()))
+        yield Problem(
+            (start, end), f"{phrase} ranks the findings, whose order is arbitrary: remove it"
+        )
+
+
+def _ranks(branch: Branch, start: int, end: int) -> bool:
+    if branch.is_graduated and not any(s.heading.start <= start < s.end for s in branch.sections):
+        return False
+    before = branch.prose[max(start - 60, 0) : start].rpartition("\n")[2].rpartition(". ")[2]
+    if re.search(r"(?i)(?:\bnot|n't|\bnever|\bnor|\bno|rather than)\b", before):
+        return False
+    # Inside a finding, "Trivy lists the most critical findings first" is about its subject.
+    is_own = re.search(_OF_THIS_BRANCH, before + branch.prose[start:end])
+    return not branch.findings or start < branch.findings[0].heading.start or bool(is_own)

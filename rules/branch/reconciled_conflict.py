@@ -27,7 +27,7 @@ from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Problem
 
 _RECONCILING = (
-    r"(?i)(?=[a-z])(?<![\w/.-])(?:however|but|although|nevertheless|nonetheless|that said"
+    r"(?i)(?=[abhilmnost])(?<![\w/.-])(?:however|but|although|nevertheless|nonetheless|that said"
     r"|on balance|the better view|(?:more|less) (?:credible|reliable|authoritative|likely correct)"
     r"|(?:is|seems) (?:likely|probably) (?:right|wrong|correct|outdated))(?![\w/-])"
 )

@@ -29,6 +29,8 @@ def check(branch: Branch) -> Iterator[Problem]:
     if not branch.sources.found:
         return
     known = branch.sources_by_number.keys() | _unread_ids(branch)
+    if known >= {number for citer in branch.citers for number, _ in citer.mentions}:
+        return
     for citer in branch.citers:
         dangling = {
             ref.number: ref.span for ref in reversed(citer.mentions) if ref.number not in known

@@ -29,12 +29,8 @@ from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Problem
 from research_lint.lint.core.spans import holds
-from research_lint.rules.branch._wording import hints, search
+from research_lint.rules.branch._wording import search
 
-_HINTS = hints(
-    "tl, tldr, summary, takeaway, takeaways, conclusion, conclusions, recommendation, "
-    "recommendations, questions, bottom line, synthesis"
-)
 _TERM = (
     r"(?i:(?:(?:executive|key|main|overall|final|quick|brief|my|our|in) )?"
     r"(?:tl[;/]? ?dr|summary|takeaways?|conclusions?|recommendations?|bottom line|synthesis"
@@ -53,7 +49,7 @@ _PATTERN = (
 def check(branch: Branch) -> Iterator[Problem]:
     if branch.is_graduated:
         return
-    spans = search(branch, _PATTERN, _HINTS)
+    spans = search(branch, _PATTERN, "synthesis")
     if spans:
         # A title may be about anything, and prose after a conflict is B17's.
         exempt = [heading.span for heading in branch.headings[:1] if heading.level == 1]

@@ -2,10 +2,12 @@
 
 import re
 from functools import lru_cache
+from typing import cast
 
 from research_lint.lint.conventions.branch.model import Claim
 
-_TOKEN = re.compile(
+_EXACT = re.compile(r"(Finding|Conflict)(?: ([0-9]{1,9}))?(?: \(Position ([A-Z])\))?")
+_TOKEN = (
     r"(?P<finding>(?<![a-z])(?:findings?(?![a-z])|f(?=[0-9])))"
     r"|(?P<conflict>(?<![a-z])conflicts?(?![a-z]))"
     r"|\(?\bpositions? (?P<positions>[a-z]\b(?:(?:,| and| &|/) ?(?:position )?[a-z]\b)*)[^()]*?\)?"
@@ -15,12 +17,27 @@ _TOKEN = re.compile(
 )
 
 
-@lru_cache(maxsize=512)
 def read_claims(field: str) -> tuple[Claim, ...]:
-    """Numbers count only while they follow `Finding` or `Conflict`, so a remark's don't."""
+    claims = tuple(map(_exact_claim, field.split(", ")))
+    return cast("tuple[Claim, ...]", claims) if all(claims) else _read_loosely(field)
+
+
+@lru_cache(maxsize=256)
+def _exact_claim(words: str) -> Claim | None:
+    match = _EXACT.fullmatch(words)
+    if not match:
+        return None
+    number = int(match[2]) if match[2] else None
+    if match[1] == "Conflict":
+        return Claim("Conflict", number, match[3] or "")
+    return None if number is None else Claim("Finding", number)
+
+
+def _read_loosely(field: str) -> tuple[Claim, ...]:
+    """Numbers count only while they follow `Finding` or `Conflict`, so those in a remark don't."""
     claims: list[Claim] = []
     kind: Claim | None = Claim("Finding", None)
-    for token in _TOKEN.finditer(field.lower()):
+    for token in re.finditer(_TOKEN, field.lower()):
         if token["finding"]:
             kind = Claim("Finding", None)
         elif token["conflict"]:

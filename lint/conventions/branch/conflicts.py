@@ -15,11 +15,11 @@ from research_lint.lint.conventions.branch.template import NO_CONFLICTS
 from research_lint.lint.core.spans import Span, between, trim
 from research_lint.lint.markdown.inline import MASK, TEXT_LINE
 
-_BULLET = re.compile(r" ?(?:[-*+]|[0-9]+[.)])[ \t]")
-_NAMED = re.compile(r"[\W_0-9]*+Conflict\b(?:[ #]*[0-9]|[*_]*:)")
-_GOES_ON = re.compile(r"[\W_]*+(?:vs\b|Position [B-Z]\b|Sources?\b|Quote\b|[A-Z][*_]* ?[=:])")
-_REMARK = re.compile(r"(?i)[\W_]*+(?:resolution|verdict|note|assessment|conclusion|however|but)\b")
-_SOURCES = re.compile(r"\b(?i:Sources?)[*_]*:[*_]*")
+_BULLET = r" ?(?:[-*+]|[0-9]+[.)])[ \t]"
+_NAMED = r"[\W_0-9]*+Conflict\b(?:[ #]*[0-9]|[*_]*:)"
+_GOES_ON = r"[\W_]*+(?:vs\b|Position [B-Z]\b|Sources?\b|Quote\b|[A-Z][*_]* ?[=:])"
+_REMARK = r"(?i)[\W_]*+(?:resolution|verdict|note|assessment|conclusion|however|but)\b"
+_SOURCES = re.compile(r"[Ss](?<!\w.)(?i:ources?)[*_]*:[*_]*")
 _ASSIGNED = re.compile(r"(?:Position )?(?<![^\W_])([A-Z])[*_]* ?(?:=|:|->|→)[*_]*")
 _SAYS_NONE = (
     r"(?i)[\W_]*+(?:none|n/a|(?:there (?:are|were) |(?:i |we )?found )?no (?:\w+ ){0,2}?"
@@ -33,6 +33,8 @@ _SCAFFOLD = re.compile(
 
 def read_conflicts(prose: str, sections: list[Span], quotes: list[Span]) -> Conflicts:
     """There are several `sections` where the heading is repeated."""
+    if len(sections) == 1 and prose[slice(*sections[0])].strip() == NO_CONFLICTS:
+        return Conflicts([], trim(prose, *sections[0]), [])
     entries: list[Conflict] = []
     says_none = None
     unread: list[Span] = []
@@ -68,19 +70,19 @@ def _chunks(prose: str, start: int, end: int) -> Iterator[tuple[Span, bool]]:
         if not line.strip("-*_ \t"):
             continue
         is_heading = line.startswith("#")
-        is_bullet = _BULLET.match(line) is not None
+        is_bullet = re.match(_BULLET, line) is not None
         opens_position = "Position A" in line and not _SOURCES.search(
             line.partition("Position A")[0]
         )
         restates = opens_position and MASK not in line and _ASSIGNED.search(line) and "[S" in line
-        named = _NAMED.match(line) is not None
+        named = "Conflict" in line and re.match(_NAMED, line) is not None
         if first < 0 or is_heading or named:
             splits = True
         elif opens_position and not restates:
             splits = has_position or not (is_entry or headed) or (is_bullet and not headed)
         elif is_bullet:
-            is_remark = has_position and _REMARK.match(line) is not None
-            splits = not (headed or is_remark or _GOES_ON.match(line))
+            is_remark = has_position and re.match(_REMARK, line) is not None
+            splits = not (headed or is_remark or re.match(_GOES_ON, line))
         else:
             splits = (match.start() > last + 1 and not is_entry and not headed) or (
                 not line[0].isspace() and NO_CONFLICTS[:12] in line

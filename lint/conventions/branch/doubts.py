@@ -26,8 +26,7 @@ _SOURCES_FOLLOW = re.compile(rf"{quotes.LINE_TAIL}[\s>*_+-]*+{quotes.SOURCES_LAB
 
 def second_readings(branch: Branch) -> list[Span]:
     text = branch.document.text
-    positions = quotes.position_openings(text, *branch.document.body)
-    unclosed = [(at, at) for at in positions if not holds(branch.quotes, at)]
+    unclosed = [(at, at) for at in quotes.read_position_quotes(text, *branch.document.body)[1]]
     openings = sorted(branch.quotes + unclosed)
     headings = {
         line.span(): section_named(line[1].strip("# \t")) or read_heading(text, *line.span())[0]

@@ -1,6 +1,7 @@
 """Reads one finding: its heading, its Sources lines and its mark."""
 
 import re
+from operator import itemgetter
 
 from research_lint.lint.conventions.branch.model import Finding, QuoteLine, Reference, SourcesLine
 from research_lint.lint.conventions.branch.quotes import LINE_START, SOURCES_WORDS
@@ -10,21 +11,27 @@ from research_lint.lint.markdown.inline import Label, is_exact, label_pattern
 from research_lint.lint.markdown.outline import Block
 
 NUMBERED = re.compile(r"[*_]*(?i:Finding)\s*[#-]?F?[0-9]")
-NEARLY_NUMBERED = re.compile(r"[*_]*(?:F?[0-9]{1,4}[.:)](?![0-9])|F[0-9]+ [-–—]|Finding[*_]*:)")
-_HEADING = re.compile(
-    r" *#*[ \t]*(?P<em>[*_]*)"
+NEARLY_NUMBERED = r"[*_]*(?:F?[0-9]{1,4}[.:)](?![0-9])|F[0-9]+ [-–—]|Finding[*_]*:)"
+_EXACT_HEADING = re.compile(r"### Finding ([0-9]{1,9}): (?=[^\s*_])")
+_HEADING = (
+    r"(?m) *#*[ \t]*(?P<em>[*_]*)"
     r"(?:(?:(?i:Finding)[ \t]*[#-]?F?|F?(?=[0-9]+(?:[.:)](?![0-9])| [-–—])))(?P<number>[0-9]{1,9})"
     r"|Finding(?=[*_]*:))?"
-    r"(?P<after>[*_]*[ \t]*(?:[:.)]|[-–—]+(?=[ \t]|$)|[–—])?(?:[*_]+(?=[ \t]|$))?)[ \t]*",
-    re.M,
+    r"(?P<after>[*_]*[ \t]*(?:[:.)]|[-–—]+(?=[ \t]|$)|[–—])?(?:[*_]+(?=[ \t]|$))?)[ \t]*"
 )
 _VALUE = r"(?P<value>.*(?:\n[ \t]*(?:[-*+][ \t]+)?\\?\[S[0-9].*)*)"
-_SOURCES = re.compile(
-    LINE_START + r"(?=[*_]*+[SsCcRr])" + label_pattern(SOURCES_WORDS) + _VALUE, re.M
+_SOURCES = "(?m)" + LINE_START + label_pattern(SOURCES_WORDS) + _VALUE
+# It captures a line that is spelt as in the template. Only the others are given to `_SOURCES`.
+_MAY_BE_SOURCES = re.compile(
+    r"\n(?:(\*\*Sources:\*\*) (?:\[S[0-9]{1,9}\])++(?![^\n])(?!\n[-*+ \t\\]*+\[S)"
+    r"|(?=[ \t>*_+-]*+(?i:source|citation|ref)))"
 )
+_EXACT_ID = re.compile(r"\[S([0-9]+)\]")
+_NUMBER = itemgetter(0)
 _SOURCES_IN_LINE = r"(?P<label>\*\*Sources?:\*\*)(?=[ \t]*\\?\[?S?[0-9])" + _VALUE
 _SOURCES_BELOW = r"\s*(?:[-*+][ \t]+)?(?=\\?\[S[0-9])" + _VALUE
-_MARK = re.compile(r"(?:INSUFFICIENT|[Ii]nsufficient)(?:\\?_|[ -])(?:EVIDENCE|[Ee]vidence)")
+_EXACT_MARK = re.compile(rf"\n\*\*({MARK})\*\*\s")
+_MARK = r"(?:INSUFFICIENT|[Ii]nsufficient)(?:\\?_|[ -])(?:EVIDENCE|[Ee]vidence)"
 _OPENS_LINE = r"[\W_]*+(?:[A-Za-z][A-Za-z /-]{0,30}[*_]*:[\W_]*+)?"
 _DENIED = r"(?mi)[*_]*[:=][*_ \t]*(?:no|false|none|n/a|0)[*_. \t]*$"
 _ENDS_MARK = r"(?m)[ \t]*(?:[*_`\])(.:;,–—-]|$)"
@@ -32,20 +39,29 @@ _ENDS_MARK = r"(?m)[ \t]*(?:[*_`\])(.:;,–—-]|$)"
 
 def read_heading(prose: str, start: int, end: int) -> tuple[int | None, int]:
     """The number in a finding's heading, and where its claim starts."""
-    match = _HEADING.match(prose, start, end)
+    if exact := _EXACT_HEADING.match(prose, start, end):
+        return int(exact[1]), exact.end()
+    match = re.compile(_HEADING).match(prose, start, end)
     if not match:
         return None, start
     return (int(match["number"]), match.end()) if match["number"] else (None, match.start("after"))
 
 
 def read_finding(prose: str, heading: Block, end: int, quote_lines: list[QuoteLine]) -> Finding:
-    number, claim_start = read_heading(prose, heading.start, heading.end)
-    sources_lines = _read_sources_lines(prose, heading.end, end)
-    mentions = _mentions(prose, heading.start, end, sources_lines)
-    cited = {reference.number for line in sources_lines for reference in line.references}
-    mark = _read_mark(prose, heading, end, sources_lines)
-    claim = claim_start, heading.end
-    return Finding(heading, number, claim, end, quote_lines, sources_lines, cited, mentions, mark)
+    start, body = heading.start, heading.end
+    number, claim = read_heading(prose, start, body)
+    lines = _read_sources_lines(prose, body, end)
+    cited = (
+        lines[0].references if len(lines) == 1 else [r for line in lines for r in line.references]
+    )
+    text = prose[start:end]
+    # An exact line has one bracket for each ID, so a bracket elsewhere would show in the count.
+    is_all = len(lines) == 1 and not lines[0].misspelt and text.count("[") == len(cited)
+    mentions = cited if is_all else _mentions(prose, start, end, lines)
+    may_be_marked = "VIDENCE" in text or "vidence" in text
+    mark = _read_mark(prose, heading, end, lines) if may_be_marked else None
+    numbers = set(map(_NUMBER, cited))
+    return Finding(heading, number, (claim, body), end, quote_lines, lines, numbers, mentions, mark)
 
 
 def _mentions(prose: str, start: int, end: int, lines: list[SourcesLine]) -> list[Reference]:
@@ -59,10 +75,14 @@ def _mentions(prose: str, start: int, end: int, lines: list[SourcesLine]) -> lis
 
 
 def _read_sources_lines(prose: str, start: int, end: int) -> list[SourcesLine]:
-    lines = [
-        _sources_line(prose, match, is_exact(match["label"], "Sources"), end)
-        for match in _SOURCES.finditer(prose, start, end)
-    ]
+    lines = []
+    for line in _MAY_BE_SOURCES.finditer(prose, start, end):
+        if line[1]:
+            ids = _EXACT_ID.finditer(prose, line.end(1), line.end())
+            references = [Reference(int(cited[1]), cited.span()) for cited in ids]
+            lines.append(SourcesLine(Label(line.span(1), True), references, None, line.end()))
+        elif near := re.compile(_SOURCES).match(prose, line.start(), end):
+            lines.append(_sources_line(prose, near, is_exact(near["label"], "Sources"), end))
     if len(lines) == 1 and lines[0].references:
         return lines
     if any(line.references for line in lines):
@@ -89,11 +109,11 @@ def _sources_line(prose: str, match: re.Match[str], exact: bool, end: int) -> So
 
 def _read_mark(prose: str, heading: Block, end: int, lines: list[SourcesLine]) -> Label | None:
     """The finding's mark. The exact spelling wins over a near miss."""
-    if "VIDENCE" not in (text := prose[heading.start : end]) and "vidence" not in text:
-        return None
+    if exact_line := _EXACT_MARK.search(prose, heading.end, end):
+        return Label(exact_line.span(1), True)
     near = None
     line_start = searched = heading.start
-    for match in _MARK.finditer(prose, heading.start, end):
+    for match in re.compile(_MARK).finditer(prose, heading.start, end):
         start = match.start()
         line_start = max(line_start, prose.rfind("\n", searched, start) + 1)
         searched = start

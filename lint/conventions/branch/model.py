@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 
+from research_lint.lint.conventions.branch.hints import Topic, find_hints
 from research_lint.lint.conventions.branch.template import SOURCE_TYPES, TYPE_SYNONYMS
-from research_lint.lint.conventions.branch.urls import is_url, path_in, url_identity
+from research_lint.lint.conventions.branch.urls import are_one_source, is_url, path_in
 from research_lint.lint.core.convention import Model
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.frontmatter import Frontmatter
 from research_lint.lint.markdown.inline import Label
 from research_lint.lint.markdown.outline import Block
-
-_WORDS_ONLY = bytes(byte | 32 if 97 <= byte | 32 <= 122 else 32 for byte in range(256))
 
 SectionKind = Literal["Findings", "Conflicts", "Sources"]
 
@@ -181,17 +180,13 @@ class Branch(Model):
         return self.document.is_blank(0, len(self.document.text))
 
     @cached_property
-    def letters(self) -> bytes:
-        """The prose at its own offsets, with a-z in lower case and a space for all else."""
+    def hints(self) -> dict[Topic, list[int]]:
+        """Where the prose has a word that a wording rule needs."""
         entries, prose = self.sources.entries, self.prose
         ends_with_list = entries and self.document.is_blank(entries[-1].span[1], len(prose))
         if ends_with_list and self.headings and self.headings[-1].start < entries[0].span[0]:
-            prose = prose[: entries[0].span[0]]  # Titles are no writer's words.
-        return prose.encode("ascii", "replace").translate(_WORDS_ONLY) + b" "
-
-    @cached_property
-    def words(self) -> set[bytes]:
-        return set(self.letters.split())
+            prose = prose[: entries[0].span[0]]  # The sources' titles are not the writer's words.
+        return find_hints(prose)
 
     @cached_property
     def sources_by_number(self) -> dict[int, Source]:
@@ -280,21 +275,17 @@ class Branch(Model):
     @cached_property
     def unbacked(self) -> list[tuple[Finding, Source]]:
         """The unmarked findings that rest on one source that isn't primary, with that source."""
-        unmarked = (finding for finding in self.findings if not finding.mark)
-        return [(finding, lone) for finding in unmarked if (lone := self._lone_source(finding))]
-
-    def _lone_source(self, finding: Finding) -> Source | None:
-        """A finding's only source, unless that is primary or anything about it is unknown."""
-        sources = []
-        for number in sorted(finding.cited):
-            source = self.sources_by_number.get(number)
-            if not source or self.type_of(source) in (None, *self.primary_types):
-                return None
-            sources.append(source)
-        if len(sources) > 1:
-            identities = {url_identity(source.url) or source.number for source in sources}
-            return sources[0] if len(identities) == 1 else None
-        return sources[0] if sources else None
+        secondary = {
+            number: source
+            for number, source in self.sources_by_number.items()
+            if (kind := self.type_of(source)) and kind not in self.primary_types
+        }
+        return [
+            (finding, secondary[min(finding.cited)])
+            for finding in self.findings
+            if finding.cited and not finding.mark and secondary.keys() >= finding.cited
+            if are_one_source([secondary[number].url for number in finding.cited])
+        ]
 
     def definition(self, offset: int) -> Span | None:
         # In a range such as `[S1]-[S3]`, the IDs between the ends share the last one's span.

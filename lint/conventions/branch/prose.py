@@ -18,7 +18,7 @@ _INSTRUCTION = re.compile(
     re.M,
 )
 _PAIRS = ('""', "“”", "„“", "„”", "””", "«»", "»«", "‹›", "「」", "『』")
-_QUOTED = "|".join(rf'{pair[0]}(?<![0-9]")[^{pair}\n]*{pair[1]}' for pair in _PAIRS)
+_QUOTED = [(pair[0], rf'{pair[0]}(?<![0-9]")[^{pair}\n]*{pair[1]}') for pair in _PAIRS]
 
 
 class Prose(NamedTuple):
@@ -33,25 +33,26 @@ class Prose(NamedTuple):
 def read_prose(document: Document) -> Prose:
     start, end = document.body
     # Labels are found by the line end before them, which the first line lacks.
-    text = mask(mask(document.text, document.code), [(0, max(start - 1, 0))], " ")
-    text = text.replace("\N{NO-BREAK SPACE}", " ")
-    quote_lines = read_quote_lines(text, max(start - 1, 0), end)
+    head = max(start - 1, 0)
+    text = (" " * head + mask(document.text, document.code)[head:]).replace("\xa0", " ")
+    quote_lines = read_quote_lines(text, head, end)
     quotes = [
         span for line in quote_lines for span in line.quotes or [_unmarked_words(document, line)]
     ]
     text = mask(text, quotes)
-    if positions := list(read_position_quotes(text, start, end)):
+    if positions := read_position_quotes(text, start, end)[0]:
         text = mask(text, positions)
         quotes = sorted(quotes + positions)
     if "`" in text:
         spans = code_spans(text, start, end)
-        text = mask(text, (span for span in spans if document[span].strip("`") != MARK))
+        text = mask(text, (span for span in spans if text[slice(*span)].strip("`") != MARK))
     if "<" in text:
         text = mask(text, comments(text), " ")
     if instructions := [(m.start() + 1, m.end()) for m in _INSTRUCTION.finditer(text, start)]:
         text = mask(text, instructions, " ")
-    has_marks = '"' in text or not text.isascii()
-    quoted = [m.span() for m in re.compile(_QUOTED).finditer(text, start)] if has_marks else []
+    # A search for one kind of mark is many times quicker than one for all.
+    pairs = [pattern for opener, pattern in _QUOTED if opener in text]
+    quoted = [match.span() for match in re.finditer("|".join(pairs), text)] if pairs else []
     return Prose(mask(text, quoted), quote_lines, quotes, quoted)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import QuoteLine
 from research_lint.lint.core.spans import Span, trim
-from research_lint.lint.markdown.inline import MASK, Label, is_exact, label_pattern
+from research_lint.lint.markdown.inline import Label, is_exact, label_pattern
 
 LINE_START = r"\n[ \t>]*+(?:[-*+][ \t]+)?"
 SOURCES_WORDS = r"Sources?|Source\(s\)|Source IDs?|Citations?|References?|Refs?"
@@ -22,8 +22,18 @@ SOURCES_LABEL = rf"(?i:{SOURCES_WORDS})[*_]* ?:"
 _QUOTE_WORDS = (
     r"(?:(?:Verbatim|Exact|Direct) )?Quot(?:es?|ation)(?: ?[0-9]+| ?[(\[][^)\]\n]{1,30}[)\]])?"
 )
-QUOTE_LABEL = re.compile(LINE_START + r"(?=[*_]*+[QqVvEeDd])" + label_pattern(_QUOTE_WORDS), re.M)
-_LABEL_IN_LINE = re.compile(rf"(?P<label>\*\*Quote:\*\*)(?<= \*\*Quote:\*\*)(?=[ \t]*{ANY_MARK})")
+QUOTE_LABEL = "(?m)" + LINE_START + label_pattern(_QUOTE_WORDS)
+_LABEL_IN_LINE = rf"(?<= )(\*\*Quote:\*\*)(?=[ \t]*{ANY_MARK})"
+# Nearly every quote is on one line, holds no other mark and is followed by what the template has
+# next. The searches for labels capture such a quote, and only the rest need their marks paired.
+_PLAIN = rf"[\"“][^{MARKS}\n]*+[\"”]"
+_MAY_BE_LABEL = re.compile(
+    rf"\n(?:(\*\*Quote:\*\*) ({_PLAIN})(?=\s*\n\*\*Sources:)"
+    r"|(?=[ \t>*_+-]*+(?i:quot|verbatim|exact |direct )))"
+)
+_POSITION_LABEL = re.compile(
+    rf"Position[ \t][A-Z]\b(?:: ({_PLAIN})(?=\] vs \[Position [A-Z]:|\]\s*\n *Sources: A\b))?"
+)
 _KNOWN_HEADING = r"\n#+[ \t]*[*_]*(?:Finding|Conflict|Sources)"
 _SOURCES_LINE = LINE_START + r"[*_]*Sources?[*_]*:[*_ \t]*(?:\\?\[S?[0-9]|S[0-9]|A\b|Position)"
 _SURE_PART = rf"{LINE_START}(?:\*\*|__)(?:Quote|Sources?[:*_]|INSUFFICIENT)|{_KNOWN_HEADING}"
@@ -33,7 +43,7 @@ _LABEL_FOLLOWS = rf"{LINE_TAIL}[\s>*_+-]*+(?:{SOURCES_LABEL}|(?i:{_QUOTE_WORDS})
 # These two bound the search for the end of a quote, which keeps its time linear.
 _LOOK_AHEAD = 5000
 _MARKS_AHEAD = 12
-_NO_WORDS = r"(?i)[\s.…?\[\]()–—-]*+(?:n/a|no (?:\w+ )?quote\b.*|tbd)?[\s.\])]*"
+_NO_WORDS = re.compile(r"(?i)[\s.…?\[\]()–—-]*+(?:n/a|no (?:\w+ )?quote\b[^\n\0]*|tbd)?[\s.\])]*")
 _OPENER = r"[\"“„«「『＂]|(?<!\w)['‘‚’]|(?<=[\s:*_\[(])[”»›‹]\S"
 _LEAD_TO_QUOTE = rf"[^\n\"“„«「『＂]{{0,120}}?\s*+[>*_ \t-]*+(?={_OPENER})"
 _SINGLE_QUOTED = r"[\s>*_]*+(['‘’].+['’]|‚.+[‘’])(?![^\W_])"
@@ -44,44 +54,58 @@ _BETWEEN_QUOTES = r"(?:[\s>*_,;./…+-]|and\b|[\\(\[]+S[0-9]+[\\)\]]+)*+"
 
 def read_quote_lines(text: str, start: int, end: int) -> list[QuoteLine]:
     """Every Quote label in `text[start:end]` with its quotes. Code is masked in `text`."""
-    labels = {match.span("label"): False for match in _LABEL_IN_LINE.finditer(text, start, end)}
-    for match in QUOTE_LABEL.finditer(text, start, end):
-        labels[match.span("label")] = is_exact(match["label"], "Quote")
+    labels = list(_MAY_BE_LABEL.finditer(text, start, end))
+    if " **Quote:**" in text:
+        labels += re.compile(_LABEL_IN_LINE).finditer(text, start, end)
+        labels.sort(key=re.Match.start)
     lines: list[QuoteLine] = []
-    stop = 0
-    for span, exact in sorted(labels.items()):
-        if lines and span[0] < lines[-1].end:
+    done = stop = 0
+    for match in labels:
+        if match.start() < done:
             continue
-        if stop < span[1]:
-            stop = _find(LIKELY_PART, text, span[1], end)
-        quotes = _read_quotes(text, span[1], stop, end)
-        if quotes and not _is_paraphrase(text, span[1], quotes, stop):
-            lines.append(QuoteLine(Label(span, exact), quotes, quotes[-1][1]))
+        if match.lastindex == 2 and _has_words(text, quote := match.span(2)):
+            done = quote[1]
+            lines.append(QuoteLine(Label(match.span(1), True), [quote], done))
+            continue
+        if text[match.start()] != "\n":
+            label = Label(match.span(1), False)
+        elif near := re.compile(QUOTE_LABEL).match(text, match.start(), end):
+            label = Label(near.span("label"), is_exact(near["label"], "Quote"))
         else:
-            paragraph_end = _find(r"\n[ \t]*\n", text, trim(text, span[1], stop)[0], stop)
-            lines.append(QuoteLine(Label(span, exact), [], paragraph_end))
+            continue
+        after = label.span[1]
+        if stop < after:
+            stop = _find(LIKELY_PART, text, after, end)
+        quotes = _read_quotes(text, after, stop, end)
+        if quotes and not _is_paraphrase(text, after, quotes, stop):
+            done = quotes[-1][1]
+        else:
+            quotes, done = [], _find(r"\n[ \t]*\n", text, trim(text, after, stop)[0], stop)
+        lines.append(QuoteLine(label, quotes, done))
     return lines
 
 
-def read_position_quotes(text: str, start: int, end: int) -> Iterator[Span]:
-    """The quotes that follow `Position A` and its like."""
+def read_position_quotes(text: str, start: int, end: int) -> tuple[list[Span], list[int]]:
+    """The quotes that follow `Position A` and its like, and the marks there that open none."""
+    found: list[Span] = []
+    unclosed = []
     done = stop = start
-    for opening in position_openings(text, start, end):
-        if opening < done:
+    for label in _POSITION_LABEL.finditer(text, start, end):
+        if label.start() < done:
             continue
-        if stop < opening:
-            stop = _find(_NEXT_POSITION, text, opening, end)
-        quotes = _read_quotes(text, opening, stop, end)
+        if label[1] and _has_words(text, label.span(1)):
+            found.append(label.span(1))
+            continue
+        lead = re.compile(_LEAD_TO_QUOTE).match(text, label.start() + len("Position A"), end)
+        if not lead or POSITION.search(lead[0]):
+            continue
+        if stop < lead.end():
+            stop = _find(_NEXT_POSITION, text, lead.end(), end)
+        quotes = _read_quotes(text, lead.end(), stop, end)
         done = quotes[-1][1] if quotes else stop
-        yield from quotes
-
-
-def position_openings(text: str, start: int, end: int) -> Iterator[int]:
-    """The quotation mark that follows each `Position A` and its like."""
-    for position in POSITION.finditer(text, start, end):
-        lead = re.compile(_LEAD_TO_QUOTE).match(text, position.end(), end)
-        if lead and not POSITION.search(lead[0]):
-            yield lead.end()
+        found += quotes
+        unclosed += [] if quotes else [lead.end()]
+    return found, unclosed
 
 
 def is_closed(text: str, quote: Span) -> bool:
@@ -118,7 +142,9 @@ def _read_quotes(text: str, start: int, stop: int, end: int) -> list[Span]:
     # A bold label or a finding's heading is inside. Unless the mark ends the quote as a quote
     # should end, it is likelier that the writer forgot one mark and added another.
     last_line = text.rfind("\n", 0, nested[1])
-    closes_another = QUOTE_LABEL.match(text, last_line) and text[nested[1] - 2] not in MARKS
+    closes_another = (
+        re.compile(QUOTE_LABEL).match(text, last_line) and text[nested[1] - 2] not in MARKS
+    )
     if closes_another or not re.compile(_LABEL_FOLLOWS).match(text, nested[1], end):
         return quotes
     return [quote for quote in quotes if quote[1] <= nested[0]] + [nested]
@@ -186,8 +212,9 @@ def _quotes_before(text: str, start: int, stop: int) -> tuple[list[Span], bool]:
             aside += 1
     if closed > opened:
         quotes.append((opened, closed))
-    return [quote for quote in quotes if _has_words(text[quote[0] + 1 : quote[1] - 1])], not depth
+    return [quote for quote in quotes if _has_words(text, quote)], not depth
 
 
-def _has_words(quoted: str) -> bool:
-    return len(quoted) > 60 or MASK in quoted or not re.fullmatch(_NO_WORDS, quoted)
+def _has_words(text: str, quote: Span) -> bool:
+    start, end = quote
+    return end - start > 62 or not _NO_WORDS.fullmatch(text, start + 1, end - 1)

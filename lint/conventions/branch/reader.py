@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from itertools import zip_longest
+from typing import get_args
 
 from research_lint.lint.conventions.branch import findings as finding_reader
 from research_lint.lint.conventions.branch.conflicts import read_conflicts
@@ -13,13 +14,14 @@ from research_lint.lint.conventions.branch.marks import (
 from research_lint.lint.conventions.branch.model import (
     Branch,
     Finding,
+    QuoteLine,
     Section,
     SectionKind,
     Sources,
 )
-from research_lint.lint.conventions.branch.prose import Prose, read_prose
+from research_lint.lint.conventions.branch.prose import read_prose
 from research_lint.lint.conventions.branch.sources import read_sources
-from research_lint.lint.core.spans import Span
+from research_lint.lint.core.spans import Span, holds
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.frontmatter import read_frontmatter
 from research_lint.lint.markdown.inline import MASK, mask
@@ -38,7 +40,7 @@ _FIRST_ENTRIES: dict[SectionKind, str] = {
     "Sources": r"\n[-*+] (?:\*\*|__)S[0-9]+(?:\*\*|__) ",
 }
 _FALSE_HEADING = re.compile(r"\n((?:\x1b\[[0-9;]*m)*+(?:\*\*|#+ ?)Finding #?[0-9].*)")
-_KINDS: tuple[SectionKind, ...] = ("Findings", "Conflicts", "Sources")
+_KINDS: dict[str, SectionKind] = {kind: kind for kind in get_args(SectionKind)}
 
 
 def read_if_branch(text: str, is_known: bool, is_named: bool) -> Branch | None:
@@ -70,12 +72,13 @@ def _has_branch_body(document: Document) -> bool:
 def read_branch(document: Document) -> Branch:
     prose = read_prose(document)
     text, end = prose.text, document.body[1]
-    headings, intruding = _without_intruders(_headings(document, text), prose)
+    labels = [line.label.span[0] for line in prose.quote_lines]
+    headings, intruding = _without_intruders(_headings(document, text), text, labels)
     kinds = _section_kinds(headings)
     if implied := _implied_headings(text, {*kinds.values()}):
         headings = sorted(headings + implied, key=lambda heading: heading.start)
         kinds = _section_kinds(headings)
-    numbered = _finding_headings(text, headings, kinds, prose, end)
+    numbered = _finding_headings(text, headings, kinds, labels, end)
     ends = _ends(headings, {*kinds, *numbered}, kinds, end)
     sections = [Section(kind, headings[index], ends[index]) for index, kind in kinds.items()]
 
@@ -88,7 +91,11 @@ def read_branch(document: Document) -> Branch:
         found=bool(read),
     )
 
-    findings, headless = _read_findings(prose, [(headings[n], ends[n]) for n in numbered], sections)
+    findings = []
+    for index in numbered:
+        heading, stop = headings[index], ends[index]
+        lines = prose.quote_lines[bisect_left(labels, heading.start) : bisect_left(labels, stop)]
+        findings.append(finding_reader.read_finding(text, heading, stop, lines))
     stated = [(s.heading.end, s.end) for s in sections if s.kind == "Conflicts"]
     conflicts = read_conflicts(text, stated, sorted(prose.quotes + prose.quoted))
     frontmatter = read_frontmatter(document)
@@ -99,7 +106,7 @@ def read_branch(document: Document) -> Branch:
         headings,
         sections,
         findings,
-        headless,
+        _headless(prose.quote_lines, findings, sections),
         intruding,
         conflicts,
         sources,
@@ -113,7 +120,7 @@ def _headings(document: Document, prose: str) -> list[Block]:
         block
         for block in document.blocks
         if block.level
-        and prose[block.start : block.end].lstrip()[:1] not in ("", MASK)
+        and (prose[block.start] == "#" or prose[block.start : block.end].lstrip()[:1] not in MASK)
         and (block.kind == "heading" or block.level == 1 or block.text in _KINDS)
     ]
     starts = {heading.start for heading in headings}
@@ -128,19 +135,20 @@ def _headings(document: Document, prose: str) -> list[Block]:
     return headings
 
 
-def _without_intruders(headings: list[Block], prose: Prose) -> tuple[list[Block], list[Block]]:
+def _without_intruders(
+    headings: list[Block], prose: str, labels: list[int]
+) -> tuple[list[Block], list[Block]]:
     """Set apart a heading such as `### Example` between a finding's own heading and its quote."""
-    labels = [line.label.span[0] for line in prose.quote_lines]
     kept: list[Block] = []
     intruding: list[Block] = []
     for heading, following in zip_longest(headings, headings[1:]):
         is_in_finding = (
-            kept
+            not heading.text.startswith("Finding")
+            and kept
             and heading.level == kept[-1].level == 3
-            and not heading.text.startswith("Finding")
             and finding_reader.NUMBERED.match(kept[-1].text)
-            and not finding_reader.NEARLY_NUMBERED.match(heading.text)
-            and "Sources:" not in prose.text[kept[-1].end : heading.start]
+            and not re.match(finding_reader.NEARLY_NUMBERED, heading.text)
+            and "Sources:" not in prose[kept[-1].end : heading.start]
             and bisect_left(labels, kept[-1].start) == (first := bisect_left(labels, heading.start))
             and first < (bisect_left(labels, following.start) if following else len(labels))
         )
@@ -172,11 +180,9 @@ def _section_kinds(headings: list[Block]) -> dict[int, SectionKind]:
     kinds: dict[int, SectionKind] = {
         index: kind
         for index, heading in enumerate(headings)
-        if heading.level == 2
-        for kind in _KINDS
-        if heading.text == kind
+        if heading.level == 2 and (kind := _KINDS.get(heading.text))
     }
-    for kind in _KINDS:
+    for kind in _KINDS.values():
         if kind in kinds.values():
             continue
         near = [
@@ -192,12 +198,11 @@ def _section_kinds(headings: list[Block]) -> dict[int, SectionKind]:
 
 
 def _finding_headings(
-    text: str, headings: list[Block], kinds: dict[int, SectionKind], prose: Prose, end: int
+    text: str, headings: list[Block], kinds: dict[int, SectionKind], labels: list[int], end: int
 ) -> list[int]:
     found: list[int] = []
     section: SectionKind | None = None
     open_level = 7
-    labels = [line.label.span[0] for line in prose.quote_lines]
     for index, heading in enumerate(headings):
         if index in kinds:
             section, open_level = kinds[index], 7
@@ -210,7 +215,7 @@ def _finding_headings(
             stop = headings[index + 1].start if index + 1 < len(headings) else end
             has_quote = bisect_left(labels, heading.start) < bisect_left(labels, stop)
             groups_others = stop < end and headings[index + 1].level > heading.level
-            nearly = section and finding_reader.NEARLY_NUMBERED.match(heading.text)
+            nearly = section and re.match(finding_reader.NEARLY_NUMBERED, heading.text)
             if (
                 has_quote
                 or "**Sources:**" in text[heading.end : stop]
@@ -245,23 +250,12 @@ def _ends(
     return ends
 
 
-def _read_findings(
-    prose: Prose, headings: list[tuple[Block, int]], sections: list[Section]
-) -> tuple[list[Finding], list[Span]]:
-    """The findings, and the Quote labels in the Findings section that none of them holds."""
-    findings = []
-    lines = prose.quote_lines
-    starts = [line.label.span[0] for line in lines]
-    left_over, done = [], 0
-    for heading, end in headings:
-        first, last = bisect_left(starts, heading.start), bisect_left(starts, end)
-        findings.append(finding_reader.read_finding(prose.text, heading, end, lines[first:last]))
-        left_over += lines[done:first]
-        done = last
-    headless = [
-        line.label.span
-        for line in left_over + lines[done:]
-        for section in sections
-        if section.kind == "Findings" and section.heading.end <= line.end <= section.end
-    ]
-    return findings, headless
+def _headless(
+    lines: list[QuoteLine], findings: list[Finding], sections: list[Section]
+) -> list[Span]:
+    """The Quote labels in the Findings section that no finding holds."""
+    held = [line.end for finding in findings for line in finding.quote_lines]
+    if len(held) == len(lines):
+        return []
+    ends, spans = set(held), [(s.heading.end, s.end + 1) for s in sections if s.kind == "Findings"]
+    return [line.label.span for line in lines if line.end not in ends and holds(spans, line.end)]

@@ -10,26 +10,26 @@ from research_lint.lint.core.spans import Span, trim
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.inline import TEXT_LINE
 
-_ID = re.compile(
+_ID = (
     r"[ \t]*(?P<bullet>(?:[-*+]|[0-9]+[.)])[ \t]+)?"
     r"(?P<id>[*_]*+(?:\\?\[)?(?:[Ss]|(?<=\[))(?P<number>[0-9]{1,9})(?![^\W_])"
     r"(?:\\?\])?[:.]?(?:[*_]++[:.]?)?)"
     r"(?!\()(?P<gap>[ \t]*(?:[-–—][ \t]+)?)"
 )
 _NUMBERED = r"(?P<bullet>)(?P<id>(?P<number>[0-9]{1,9})[.)])(?P<gap>[ \t]+)"
-_BULLET = re.compile(r"[ \t]*(?:[-*+]|[0-9]+[.)])[ \t]")
+_BULLET = r"[ \t]*(?:[-*+]|[0-9]+[.)])[ \t]"
 _CLAIMS = r"(?:[Cc]laims?[\s_][Ss]upported[*_]*:?|[Ss]upports[*_]*:|[Cc]laims[*_]*:)[*_]*"
 _DASH = r"\s++(?:\\?--?|–|—)\s++"
 _EXACT = re.compile(
     r"[ \t]*+[-*+][ \t]++(?P<id>(?P<em>\*\*|__)S(?P<number>[1-9][0-9]{0,8}|0)(?P=em))[^\S\n]++"
-    r"(?![-–—]\s)(?P<location>\S++(?:\s++\S++)*?)"
+    r"(?![-–—]\s)(?P<location>"
+    r"\[(?P<title>[^\]]*+)\]\((?P<url>[!-'*-;=-\\^-~]*+)\)|\S++(?:\s++\S++)*?)"
     rf"{_DASH}(?P<type>[^\W\d_][\w-]{{0,30}}+(?: [a-z]++){{0,2}})(?:\s*\([^()]*\))?"
     rf"{_DASH}Claims\ssupported:(?![*_])\s*+(?P<claims>.*)",
     re.S,
 )
-_LINK = re.compile(
-    r"\[(?P<title>.*)\]\((?P<url><[^<>\n]*>|(?:[^\s()]++|\([^\s()]*\))*+)(?:\s+[\"\0][^)]*)?\)",
-    re.S,
+_LINK = (
+    r"(?s)\[(?P<title>.*)\]\((?P<url><[^<>\n]*>|(?:[^\s()]++|\([^\s()]*\))*+)(?:\s+[\"\0][^)]*)?\)"
 )
 _SEPARATOR = " \t\n-–—|,;:*"
 _TYPE_AT_END = (
@@ -54,7 +54,7 @@ def _looks_like_a_source(item: str) -> bool:
     if re.fullmatch(r"(?i)[\W_]*(?:none|n/a|no sources\b.*)[\W_]*", item):
         return False
     return bool(
-        _BULLET.match(item) or item.lstrip()[0] in "|`~" or re.search(r"://|\bS[0-9]", item)
+        re.match(_BULLET, item) or item.lstrip()[0] in "|`~" or re.search(r"://|\bS[0-9]", item)
     )
 
 
@@ -63,12 +63,17 @@ def _items(document: Document, prose: str, start: int, end: int) -> Iterator[Spa
     first = last = -1
     for line in TEXT_LINE.finditer(prose, start, end):
         at = line.start()
-        is_item_or_rule = prose[at] == "-" and (line[0][1:2] == " " or not line[0].strip("- "))
-        is_verbatim = document.in_code(at) or QUOTE_LABEL.match(prose, at - 1)
-        if first < 0 or is_item_or_rule or is_verbatim or _ID.match(prose, at):
+        if (
+            first < 0
+            or line[0].startswith("- ")
+            or not line[0].strip("- ")
+            or document.in_code(at)
+            or re.compile(QUOTE_LABEL).match(prose, at - 1)
+            or re.compile(_ID).match(prose, at)
+        ):
             continues = False
         else:
-            continues = prose[at] in " \t" or (at == last + 1 and not _BULLET.match(prose, at))
+            continues = prose[at] in " \t" or (at == last + 1 and not re.match(_BULLET, line[0]))
         if not continues:
             if first >= 0:
                 yield first, last
@@ -81,20 +86,24 @@ def _items(document: Document, prose: str, start: int, end: int) -> Iterator[Spa
 def _read_entry(text: str, prose: str, span: Span) -> Source | None:
     """An entry in the exact form, else in any spelling that can be understood."""
     if exact := _EXACT.fullmatch(text, *span):
-        number, location, kind, claims = exact.group("number", "location", "type", "claims")
-        title, url, link = _read_location(location, kind)
+        _, _, number, location, title, url, kind, claims = exact.groups()
+        link = location
+        if url is None:
+            title, url, link = _read_location(location, kind)
         if link == location and kind == _spelt(kind):
-            spans = exact.span("id"), exact.span("location")
+            _, id_span, _, _, at, _, _, type_span, claims_span = exact.regs
+            named = read_claims(claims)
             return Source(
                 int(number),
                 span,
-                *spans,
+                id_span,
+                at,
                 title,
                 url,
                 kind,
-                exact.span("type"),
-                read_claims(claims),
-                exact.span("claims"),
+                type_span,
+                named,
+                claims_span,
                 None,
             )
     return _read_loosely(text, prose, span)
@@ -102,7 +111,9 @@ def _read_entry(text: str, prose: str, span: Span) -> Source | None:
 
 def _read_loosely(text: str, prose: str, span: Span) -> Source | None:
     start, end = span
-    opening = _ID.match(prose, start, end) or re.compile(_NUMBERED).match(prose, start, end)
+    opening = re.compile(_ID).match(prose, start, end) or re.compile(_NUMBERED).match(
+        prose, start, end
+    )
     if not opening:
         return None
     number = int(opening["number"])
@@ -143,7 +154,7 @@ def _split_loosely(text: str, start: int, end: int) -> tuple[Span, Span | None, 
     """The location, the type and the remark after it."""
     end = start + len(text[start:end].rstrip(_SEPARATOR))
     tail = max(start, end - 200)
-    if link := _LINK.match(text, start, end):
+    if link := re.compile(_LINK).match(text, start, end):
         tail = max(tail, link.end())
     found = re.search(_TYPE_AT_END, text[tail:end])
     if not found or (found.start() == 0 and not (link and tail == link.end())):
@@ -157,7 +168,7 @@ def _read_location(written: str, source_type: str) -> tuple[str, str, str]:
 
     Where a link can't be made without a guess, the title is empty and the location stays.
     """
-    if "](" in written and (link := _LINK.match(written, max(written.find("["), 0))):
+    if "](" in written and (link := re.compile(_LINK).match(written, max(written.find("["), 0))):
         return link["title"], link["url"].removeprefix("<").removesuffix(">"), written
     bare = re.search(_BARE_URL, written)
     if not bare:

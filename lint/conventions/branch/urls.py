@@ -39,8 +39,15 @@ def url_identity(url: str) -> str:
     address, _, query = url.partition("#")[0].partition("?")
     host, _, path = address.split("://", 1)[-1].partition("/")
     identity = f"{host.lower().removeprefix('www.')}/{path}".rstrip("/")
-    kept = [pair for pair in query.split("&") if pair and not _is_tracking(pair)]
+    kept = query and [pair for pair in query.split("&") if pair and not _is_tracking(pair)]
     return f"{identity}?{'&'.join(kept)}" if kept else identity
+
+
+def are_one_source(urls: list[str]) -> bool:
+    """Sources without a URL count as different ones."""
+    if len(urls) == 1:
+        return True
+    return len({url_identity(url) or place for place, url in enumerate(urls)}) == 1
 
 
 def _is_tracking(pair: str) -> bool:
