@@ -37,15 +37,14 @@ _BY_WORD: dict[bytes, list[tuple[Topic, bytes]]] = {}
 for _topic, _phrases in _HINTS.items():
     for _phrase in _phrases.encode().split(b", "):
         _key = next(word for word in _phrase.split() if word not in _IN_EVERY_FILE)
-        _BY_WORD.setdefault(_key, []).append((_topic, b" " + _phrase))
+        _BY_WORD.setdefault(_key, []).append((_topic, _phrase + b" "))
 _WORDS = frozenset(_BY_WORD)
 
 
 def find_hints(prose: str) -> dict[Topic, list[int]]:
     """The offsets of each topic's hints, in no order."""
-    # A space, then one byte for each character: a-z in lower case, and a space for all else.
-    # `find` skips by a phrase's last byte, so the space that delimits a phrase goes before it.
-    letters = b" " + prose.encode("ascii", "replace").translate(_LETTERS_ONLY)
+    # One byte for each character: a-z in lower case, and a space for all else.
+    letters = prose.encode("ascii", "replace").translate(_LETTERS_ONLY) + b" "
     found: dict[Topic, list[int]] = {}
     for word in _WORDS.intersection(letters.split()):
         for topic, phrase in _BY_WORD[word]:
