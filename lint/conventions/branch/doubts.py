@@ -39,7 +39,7 @@ def second_readings(branch: Branch) -> list[Span]:
     parts = sorted(_parts(branch))
     labels = [line.label.span for finding in branch.findings for line in finding.sources_lines]
     spans = []
-    for start, end in pairwise([0, *sure, len(text)]):
+    for start, end in pairwise([0, *sure, branch.document.body[1]]):
         inside = between(openings, start, end)
         if inside and between(signs, start := inside[0][0], end):
             ends = [mark.end() for mark in _MAY_END_QUOTE.finditer(text, start, end)]

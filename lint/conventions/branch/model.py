@@ -2,17 +2,16 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 
 from research_lint.lint.conventions.branch.hints import Topic, find_hints
 from research_lint.lint.conventions.branch.template import SOURCE_TYPES, TYPE_SYNONYMS
-from research_lint.lint.conventions.branch.urls import are_one_source, is_url, path_in
+from research_lint.lint.conventions.branch.urls import is_url, path_in, url_identity
 from research_lint.lint.core.convention import Model
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.document import Document
-from research_lint.lint.markdown.frontmatter import Frontmatter
+from research_lint.lint.markdown.frontmatter import read_frontmatter
 from research_lint.lint.markdown.inline import Label
 from research_lint.lint.markdown.outline import Block
 
@@ -51,8 +50,7 @@ class SourcesLine(NamedTuple):
     end: int
 
 
-@dataclass(slots=True)
-class Finding:
+class Finding(NamedTuple):
     heading: Block
     number: int | None
     claim: Span
@@ -146,24 +144,10 @@ class Sources(NamedTuple):
         return self.found and not self.unread
 
 
-@dataclass
+# A plain class, since importing `dataclasses` would add a tenth to the time for one file.
 class Branch(Model):
     kind: ClassVar[str] = "branch"
 
-    document: Document
-    frontmatter: Frontmatter | None
-    prose: str
-    """The text with code and quotes masked, and comments and template instructions blanked."""
-    headings: list[Block]
-    sections: list[Section]
-    findings: list[Finding]
-    headless: list[Span]
-    """Quote labels in the Findings section that are in no finding."""
-    intruding: list[Block]
-    """Headings inside a finding that are as high as its own."""
-    conflicts: Conflicts
-    sources: Sources
-    quotes: list[Span]
     primary_types: tuple[str, ...] = ("docs", "local")
     source_types: tuple[str, ...] = SOURCE_TYPES
     """The template's six, and those of the setting `source-types`."""
@@ -171,6 +155,35 @@ class Branch(Model):
     """Whether it is the `README.md` of a branch that grew into a folder, and so has a synthesis."""
     source_index: str | None = None
     """The text of the topic's `_sources.md`."""
+
+    def __init__(
+        self,
+        document: Document,
+        prose: str,
+        quotes: list[Span],
+        headings: list[Block],
+        intruding: list[Block],
+        sections: list[Section],
+        findings: list[Finding],
+        headless: list[Span],
+        conflicts: Conflicts,
+        sources: Sources,
+    ) -> None:
+        self.document = document
+        self.frontmatter = read_frontmatter(document)
+        self.prose = prose
+        """The text with code and quotes masked, and comments and template instructions blanked."""
+        self.quotes = quotes
+        self.headings = headings
+        self.intruding = intruding
+        """Headings inside a finding that are as high as its own."""
+        self.sections = sections
+        self.findings = findings
+        self.headless = headless
+        """Quote labels in the Findings section that are in no finding."""
+        self.conflicts = conflicts
+        self.sources = sources
+        self.sources_by_number = {source.number: source for source in reversed(sources.entries)}
 
     def section(self, kind: SectionKind) -> Section | None:
         return next((section for section in self.sections if section.kind == kind), None)
@@ -187,10 +200,6 @@ class Branch(Model):
         if ends_with_list and self.headings and self.headings[-1].start < entries[0].span[0]:
             prose = prose[: entries[0].span[0]]  # The sources' titles are not the writer's words.
         return find_hints(prose)
-
-    @cached_property
-    def sources_by_number(self) -> dict[int, Source]:
-        return {source.number: source for source in reversed(self.sources.entries)}
 
     @property
     def findings_complete(self) -> bool:
@@ -275,17 +284,27 @@ class Branch(Model):
     @cached_property
     def unbacked(self) -> list[tuple[Finding, Source]]:
         """The unmarked findings that rest on one source that isn't primary, with that source."""
-        secondary = {
-            number: source
+        unmarked = [finding for finding in self.findings if not finding.mark]
+        return [
+            (finding, lone) for finding in unmarked if (lone := self.lone_source(finding.cited))
+        ]
+
+    def lone_source(self, cited: set[int]) -> Source | None:
+        """The one source that these IDs amount to, unless it is primary or its type is unknown."""
+        if not cited or not self._secondary.issuperset(cited):
+            return None
+        sources = [self.sources_by_number[number] for number in sorted(cited)]
+        # Sources without a URL count as different ones.
+        identities = (url_identity(source.url) or source.number for source in sources)
+        return sources[0] if len(sources) == 1 or len(set(identities)) == 1 else None
+
+    @cached_property
+    def _secondary(self) -> set[int]:
+        return {
+            number
             for number, source in self.sources_by_number.items()
             if (kind := self.type_of(source)) and kind not in self.primary_types
         }
-        return [
-            (finding, secondary[min(finding.cited)])
-            for finding in self.findings
-            if finding.cited and not finding.mark and secondary.keys() >= finding.cited
-            if are_one_source([secondary[number].url for number in finding.cited])
-        ]
 
     def definition(self, offset: int) -> Span | None:
         # In a range such as `[S1]-[S3]`, the IDs between the ends share the last one's span.

@@ -34,7 +34,8 @@ def read_prose(document: Document) -> Prose:
     start, end = document.body
     # Labels are found by the line end before them, which the first line lacks.
     head = max(start - 1, 0)
-    text = (" " * head + mask(document.text, document.code)[head:]).replace("\xa0", " ")
+    body = mask(document.text, document.code)[head:end].replace("\xa0", " ")
+    text = (" " * head + body).ljust(len(document.text))
     quote_lines = read_quote_lines(text, head, end)
     quotes = [
         span for line in quote_lines for span in line.quotes or [_unmarked_words(document, line)]

@@ -23,7 +23,6 @@ from research_lint.lint.conventions.branch.prose import read_prose
 from research_lint.lint.conventions.branch.sources import read_sources
 from research_lint.lint.core.spans import Span, holds
 from research_lint.lint.markdown.document import Document
-from research_lint.lint.markdown.frontmatter import read_frontmatter
 from research_lint.lint.markdown.inline import MASK, mask
 from research_lint.lint.markdown.outline import Block
 
@@ -98,19 +97,18 @@ def read_branch(document: Document) -> Branch:
         findings.append(finding_reader.read_finding(text, heading, stop, lines))
     stated = [(s.heading.end, s.end) for s in sections if s.kind == "Conflicts"]
     conflicts = read_conflicts(text, stated, sorted(prose.quotes + prose.quoted))
-    frontmatter = read_frontmatter(document)
+    headless = _headless(prose.quote_lines, findings, sections)
     return Branch(
         document,
-        frontmatter,
         text,
+        prose.quotes,
         headings,
+        intruding,
         sections,
         findings,
-        _headless(prose.quote_lines, findings, sections),
-        intruding,
+        headless,
         conflicts,
         sources,
-        prose.quotes,
     )
 
 

@@ -43,13 +43,6 @@ def url_identity(url: str) -> str:
     return f"{identity}?{'&'.join(kept)}" if kept else identity
 
 
-def are_one_source(urls: list[str]) -> bool:
-    """Sources without a URL count as different ones."""
-    if len(urls) == 1:
-        return True
-    return len({url_identity(url) or place for place, url in enumerate(urls)}) == 1
-
-
 def _is_tracking(pair: str) -> bool:
     return re.fullmatch(_TRACKING, pair.partition("=")[0]) is not None
 
