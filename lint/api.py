@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from research_lint.lint.cli.registry import request_here
 from research_lint.lint.config.request import Request
 from research_lint.lint.core.errors import UsageError
 from research_lint.lint.core.paths import posix
 from research_lint.lint.core.violation import Checked, Report, Violation
-from research_lint.lint.engine.run import Run
+from research_lint.lint.engine.run import check
 from research_lint.lint.fixing.run import fix_data
-from research_lint.rules import RULES
+from research_lint.lint.fixing.text import Choice
 
 __all__ = [
     "Checked",
@@ -29,7 +30,7 @@ _Path = str | os.PathLike[str]
 class Fixed(NamedTuple):
     text: str
     report: Report
-    """`report.fixed` is what was mended, and `report.violations` what is left."""
+    """`report.fixed` is what was fixed, and `report.violations` what is left."""
 
 
 def check_paths(
@@ -40,7 +41,7 @@ def check_paths(
 ) -> Report:
     """Check files and folders, or the current folder. A wrong call raises `UsageError`."""
     request = _request(select, ignore, config)._replace(paths=[os.fspath(path) for path in paths])
-    return Run(RULES, request).check()
+    return check(request)
 
 
 def check_text(
@@ -52,9 +53,8 @@ def check_text(
     config: _Path | None = None,
 ) -> Report:
     """Check `text` as the file `filename`, which need not exist."""
-    return Run(RULES, _request(select, ignore, config)).check_data(
-        os.fspath(filename), _encoded(text)
-    )
+    texts = {os.fspath(filename): _encoded(text)}
+    return check(_request(select, ignore, config)._replace(texts=texts))
 
 
 def fix_text(
@@ -68,7 +68,7 @@ def fix_text(
 ) -> Fixed:
     """Fix `text` as the file `filename`. Nothing is written or moved."""
     request = _request(select, ignore, config)
-    data, report = fix_data(RULES, request, os.fspath(filename), _encoded(text), unsafe=unsafe)
+    data, report = fix_data(request, os.fspath(filename), _encoded(text), Choice(unsafe))
     return Fixed(data.decode(errors="surrogatepass"), report)
 
 
@@ -77,11 +77,10 @@ def _encoded(text: str) -> bytes:
 
 
 def _request(select: Iterable[str] | None, ignore: Iterable[str], config: _Path | None) -> Request:
-    return Request(
-        posix(os.getcwd()),
+    return request_here()._replace(
         select=None if select is None else _names(select),
         ignore=_names(ignore),
-        config=None if config is None else os.path.abspath(config),
+        config=None if config is None else posix(os.path.abspath(config)),
     )
 
 

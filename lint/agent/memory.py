@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 
 from research_lint.lint.agent.event import Event
 from research_lint.lint.core.errors import UsageError, reason
-from research_lint.lint.core.io import write_atomically
-from research_lint.lint.engine.cache import cache_folder
+from research_lint.lint.core.io import cache_folder, write_atomically
 
 _KEPT_SECONDS = 7 * 24 * 60 * 60
 

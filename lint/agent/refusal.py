@@ -12,23 +12,23 @@ from research_lint.lint.agent.survey import (
     is_missing_file,
     new_and_old,
 )
+from research_lint.lint.config.request import Request
 from research_lint.lint.conventions.storage.layout import Layout
 from research_lint.lint.conventions.storage.names import ROOT, SECTION_FILES, SECTIONS
 from research_lint.lint.core.paths import ancestors, base_name, join, parent
 from research_lint.lint.core.violation import Violation
 from research_lint.lint.fixing.moves import plan_moves
-from research_lint.lint.project import listing
-from research_lint.rules import RULES
+from research_lint.lint.project.tree import Tree
 
 
-def refusal(cwd: str, file: str, before: list[Key]) -> list[str]:
+def refusal(request: Request, file: str, before: list[Key]) -> list[str]:
     """The lines that refuse the write. None if it may go ahead."""
-    new, _ = new_and_old(Survey(cwd, file).with_file(), before)
+    new, _ = new_and_old(Survey(request, file).with_file(), before)
     faults = [v for v in _path_errors(new, file) if not _is_duplicate(v)]
-    right = _right_path(cwd, file) if faults else file
+    right = _right_path(request, file) if faults else file
     # Of two folders with one number the rule may blame the older, so its words don't serve here.
     has_duplicate = any(_is_duplicate(v) and is_error(v) for v in new)
-    taken = _folder_with_same_numbers(cwd, right) if right and has_duplicate else None
+    taken = _folder_with_same_numbers(request, right) if right and has_duplicate else None
     if not faults and not taken:
         return []
     lines = [f"research-lint refused this write: readers would not find {file}"]
@@ -60,34 +60,33 @@ def _is_duplicate(violation: Violation) -> bool:
     return violation.identity == "duplicate"
 
 
-def _right_path(cwd: str, file: str) -> str | None:
+def _right_path(request: Request, file: str) -> str | None:
     """Where the fixer would move the file, if that mends its path wholly.
 
     The fixer moves nothing onto a folder that exists, so it is shown no other sections.
     """
-    survey = Survey(cwd, file)
+    survey = Survey(request, file)
     project, path, folder = survey.scope.project, survey.path, parent(survey.path)
-    on_disk = project.listing
-    project.listing = view = listing.of_paths({})
-    for name, kind in on_disk.entries(folder).items():
-        if kind == "file":
-            view.add(join(folder, name))
+    on_disk = project.tree
+    project.tree = view = Tree(project.root, on_disk.research)
+    files = (join(folder, name) for name, kind in on_disk.entries(folder).items() if kind == "file")
+    view.list_only("", files, ())
     for above in (*ancestors(folder), ""):
         if on_disk.kind(join(above, ROOT)) == "folder":
             view.add(join(above, f"{ROOT}/{SECTIONS}"), "folder")
     survey.with_file()
-    moved = plan_moves(survey.scope, RULES, survey.run.planner, unsafe=True).files.get(path)
+    moved = plan_moves(survey.scope, survey.checker, unsafe=True).files.get(path)
     right = f"{survey.root}/{moved}"
     return right if moved and not _path_errors(survey.of_paths(), right) else None
 
 
-def _folder_with_same_numbers(cwd: str, file: str) -> str | None:
+def _folder_with_same_numbers(request: Request, file: str) -> str | None:
     """The section that has the numbers of the one that `file` would start."""
     if holds_files(parent(file)):
         return None
-    survey = Survey(cwd, file)
+    survey = Survey(request, file)
     survey.with_file()
-    layout = Layout(survey.scope.project.listing.entries, survey.scope.paths)
+    layout = Layout(survey.scope.project.tree.entries, survey.scope.paths)
     numbers = {section.name.numbers for section in layout.sections if section.name}
     folders = (
         f"{survey.root}/{section.path}"

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 
 from research_lint.lint.core.terminal import printable
-from research_lint.lint.core.violation import Checked, Report, Violation
-from research_lint.lint.reports.text import render
+from research_lint.lint.core.violation import Violation
+from research_lint.lint.reports.text import lines_of
 
 _BLOCK = 2
 # Claude Code cuts at 10,000 characters. No way of counting them gives more than the bytes do.
@@ -28,8 +28,7 @@ def inform(lines: Sequence[str]) -> int:
 
 def listed(violations: Sequence[Violation]) -> list[str]:
     """One line each, as in the `concise` format."""
-    text = render(Report(list(violations), Checked()), excerpts=False, colour=False)
-    return text.split("\n")[: len(violations)]
+    return [line for violation in violations for line in lines_of(violation)]
 
 
 def advice(violations: Sequence[Violation]) -> str:

@@ -6,20 +6,22 @@ from typing import TYPE_CHECKING
 
 from research_lint.lint.agent.event import Event
 from research_lint.lint.agent.memory import Key, Memory, Write
+from research_lint.lint.config.request import Request
 from research_lint.lint.core.messages import plural
+from research_lint.lint.core.paths import posix
 
 if TYPE_CHECKING:
     from research_lint.lint.core.violation import Violation
 
 
-def on_stop(event: Event) -> int:
+def on_stop(request: Request, event: Event) -> int:
     memory = Memory(event)
     writes = memory.writes()
     if not writes:
         return 0
     from research_lint.lint.agent import reply
 
-    errors = _errors_left(writes.values())
+    errors = _errors_left(request, writes.values())
     memory.forget(list(writes))
     if not errors:
         return 0
@@ -30,7 +32,7 @@ def on_stop(event: Event) -> int:
     return reply.block([head, reply.advice(errors), *reply.listed(errors)])
 
 
-def _errors_left(writes: Collection[Write]) -> list["Violation"]:
+def _errors_left(request: Request, writes: Collection[Write]) -> list["Violation"]:
     from research_lint.lint.agent.survey import Survey, is_error, key, new_and_old
 
     older: dict[Key, int] = {}
@@ -42,7 +44,7 @@ def _errors_left(writes: Collection[Write]) -> list["Violation"]:
     found = {
         violation: None
         for cwd, file in sorted({(write.cwd, write.file) for write in writes})
-        for violation in Survey(cwd, file).now()
+        for violation in Survey(request._replace(cwd=posix(cwd)), file).now()
         if is_error(violation) and key(violation) in older
     }
     return new_and_old(list(found), list(Counter(older).elements()))[0]

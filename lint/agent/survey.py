@@ -6,21 +6,22 @@ from collections.abc import Iterable
 from research_lint.lint.agent.memory import Key
 from research_lint.lint.config.request import Request
 from research_lint.lint.conventions.storage.names import INIT_FILES, SECTION_FILES
-from research_lint.lint.core.paths import ancestors, parent, posix
+from research_lint.lint.core.paths import ancestors, parent
 from research_lint.lint.core.violation import Violation
-from research_lint.lint.engine.check import Found, check_file, split_known
-from research_lint.lint.engine.folders import check_paths
-from research_lint.lint.engine.run import Run
-from research_lint.rules import RULES
+from research_lint.lint.engine.baseline import split_known
+from research_lint.lint.engine.check import Checker
+from research_lint.lint.engine.folders import check_folders
+from research_lint.lint.project.discovery import Projects
 
 
 class Survey:
     """Violations come back with absolute paths, which is what an agent's tools take."""
 
-    def __init__(self, cwd: str, file: str) -> None:
+    def __init__(self, request: Request, file: str) -> None:
         self.file = file
-        self.run = Run(RULES, Request(posix(cwd)))
-        self.scope, self.path = self.run.discovery.locate(file)
+        self._projects = Projects(request)
+        self.scope, self.path = self._projects.locate(file)
+        self.checker = Checker(self.scope.project)
         self.root = file.removesuffix(f"/{self.path}")
         """As the agent spells it, symlinks and all."""
 
@@ -35,21 +36,19 @@ class Survey:
 
     def with_file(self) -> list[Violation]:
         """The path violations once the file is there."""
-        self.run.discovery.add_unwritten(self.file)
+        self._projects.add_text(self.file, None)
         return self.of_paths()
 
     def of_paths(self) -> list[Violation]:
-        outcome, _ = check_paths(self.scope, RULES, self.run.planner)
-        return self._absolute(violation for violation, _ in outcome.found)
+        return self._absolute(check_folders(self.scope, self.checker).violations)
 
     def _of_text(self) -> list[Violation]:
-        job = self.run.job_for(self.file)
-        if job is None:
+        if self.path not in self.scope.markdown_files():
             return []
-        result = check_file(job)
+        report, _ = self.checker.check_file(self.path)
         # The only warning for a file of no known kind is that it can't be read, which is no
         # reason to speak up about somebody else's file.
-        return self._absolute(v for v in result.violations if result.kind or is_error(v))
+        return self._absolute(v for v in report.violations if any(report.checked) or is_error(v))
 
     def _absolute(self, violations: Iterable[Violation]) -> list[Violation]:
         placed = (v._replace(path=f"{self.root}/{v.path}") for v in violations)
@@ -76,9 +75,9 @@ def new_and_old(
     old: list[Violation] = []
     for path in dict.fromkeys(violation.path for violation in violations):
         known = tuple((rule, fingerprint) for at, rule, fingerprint in before if at == path)
-        fresh, stale = split_known([Found(v, None) for v in violations if v.path == path], known)
-        new += [violation for violation, _ in fresh]
-        old += [violation for violation, _ in stale]
+        fresh, stale = split_known([v for v in violations if v.path == path], known)
+        new += fresh
+        old += stale
     return new, old
 
 

@@ -1,39 +1,24 @@
 """Rules out other people's files with as few imports as will do: this runs around every write."""
 
-from research_lint.lint.conventions.branch import marks
-from research_lint.lint.conventions.log.marks import may_be_log
-from research_lint.lint.conventions.storage.names import INIT_FILES, ROOT, SECTION_FILES
-from research_lint.lint.core.paths import is_markdown
+from research_lint.lint.config.request import Request
+from research_lint.lint.core.paths import base_name, is_markdown
 
 
-def may_be_ours(cwd: str, file: str) -> bool:
-    if f"/{ROOT}/" in file.lower():
+def may_be_ours(request: Request, file: str) -> bool:
+    conventions = request.registry.conventions
+    if any(f"/{folder}/" in file.lower() for folder in request.registry.folders):
         return True
     if not is_markdown(file):
         return False
-    # Outside a tree, the path rules know research by these names alone.
-    if file.rpartition("/")[2] in (*SECTION_FILES, *INIT_FILES) or marks.is_branch_by_path(file):
+    if any(base_name(file) in convention.stray_names for convention in conventions):
         return True
-    return _has_our_marks(file) or _is_named_by_settings(cwd, file)
+    from research_lint.lint.engine.load import Loader
+    from research_lint.lint.project.discovery import Projects
 
-
-def _has_our_marks(file: str) -> bool:
-    from research_lint.lint.core.io import read_bytes
-
+    scope, path = Projects(request).locate(file)
     try:
-        data = read_bytes(file)
+        data = scope.project.tree.read(path)
     except OSError:
-        return False
-    return may_be_log(data) or marks.may_be_branch(data)
-
-
-def _is_named_by_settings(cwd: str, file: str) -> bool:
-    from research_lint.lint.config.profile import Planner
-    from research_lint.lint.config.request import Request
-    from research_lint.lint.core.paths import posix
-    from research_lint.lint.project.discovery import Discovery
-    from research_lint.rules import RULES
-
-    scope, path = Discovery(posix(cwd), RULES).locate(file)
-    planner = Planner(RULES, Request(posix(cwd), no_baseline=True))
-    return planner.job(scope.project, path).profile.kind is not None
+        data = b""
+    loader = Loader(scope.project)
+    return bool(loader.candidates(loader.file(path), data))

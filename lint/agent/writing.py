@@ -13,6 +13,7 @@ from research_lint.lint.agent.survey import (
     keys,
     new_and_old,
 )
+from research_lint.lint.config.request import Request
 from research_lint.lint.core.errors import UsageError
 from research_lint.lint.core.messages import plural
 from research_lint.lint.core.violation import Violation
@@ -20,23 +21,23 @@ from research_lint.lint.core.violation import Violation
 _MOST_OLD_SHOWN = 5
 
 
-def before_write(event: Event) -> int:
-    before = keys(Survey(event.cwd, event.file).now())
+def before_write(request: Request, event: Event) -> int:
+    before = keys(Survey(request, event.file).now())
     if not os.path.lexists(event.file):
         from research_lint.lint.agent.refusal import refusal
 
-        if lines := refusal(event.cwd, event.file, before):
+        if lines := refusal(request, event.file, before):
             return reply.block(lines)
     Memory(event).note_before(before)
     return 0
 
 
-def after_write(event: Event) -> int:
+def after_write(request: Request, event: Event) -> int:
     memory = Memory(event)
     before = memory.take_before()
     if not os.path.lexists(event.file):
         return 0
-    new, old = new_and_old(Survey(event.cwd, event.file).now(), before)
+    new, old = new_and_old(Survey(request, event.file).now(), before)
     # The section's other file may be the next write, so it is held against the agent only later.
     to_mend = [v for v in new if not is_missing_file(v)]
     must_mend = any(map(is_error, to_mend))

@@ -12,8 +12,9 @@ def main(argv: list[str]) -> int:
             _read_options(argv)
         from research_lint.lint.agent.event import read_event
         from research_lint.lint.agent.hook import answer
+        from research_lint.lint.cli.registry import REGISTRY
 
-        return answer(read_event(sys.stdin.buffer.read()))
+        return answer(REGISTRY, read_event(sys.stdin.buffer.read()))
     except Exception as error:
         from research_lint.lint.cli.main import complain_of
 
@@ -22,7 +23,7 @@ def main(argv: list[str]) -> int:
 
 
 def _read_options(argv: list[str]) -> None:
-    from research_lint.lint.cli.options import Parser
+    from research_lint.lint.cli.parser import Parser
 
     Parser(
         "agent-hook",

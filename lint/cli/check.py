@@ -6,7 +6,6 @@ import sys
 
 from research_lint.lint import __version__
 from research_lint.lint.cli.options import (
-    Parser,
     add_run_options,
     parse_run_options,
     print_report,
@@ -14,14 +13,12 @@ from research_lint.lint.cli.options import (
     refuse_together,
     request_from,
 )
+from research_lint.lint.cli.parser import Parser
 from research_lint.lint.config.request import Request
 from research_lint.lint.config.selection import resolve
 from research_lint.lint.core import limits
 from research_lint.lint.core.errors import UsageError
-from research_lint.lint.core.terminal import complain, printable
-from research_lint.lint.engine.run import Run
-from research_lint.lint.project.project import repository_of
-from research_lint.rules import RULES
+from research_lint.lint.engine.run import check, check_projects
 
 _OTHER_COMMANDS = """\
 other commands:
@@ -30,7 +27,10 @@ other commands:
   log FILE                    append the PROMPT ... ANSWER ... or CONTEXT ... on standard input
   sources TOPIC_DIR           write a topic's _sources.md from its branches
   verify [PATH ...]           look for each quote in its sources
-  agent-hook                  answer one Claude Code hook event
+  report [PATH ...]           show the evidence for each topic's findings
+  merge [PATH ...]            resolve conflicted notes, keeping both sides' additions
+  init                        set up this repository
+  agent-hook                  answer one hook event of a coding agent
   server                      run the language server
 
 exit status: 0 if no error is left, 1 if one is, 2 for a wrong call, wrong settings or a crash"""
@@ -39,28 +39,28 @@ exit status: 0 if no error is left, 1 if one is, 2 for a wrong call, wrong setti
 def main(argv: list[str]) -> int:
     options = _parse(argv)
     request = request_from(options)._replace(pre_commit=options.pre_commit)
-    selected = resolve(options.select or ["ALL"], RULES, "--select")
-    if all(rule.needs_sources for rule in RULES if rule.id in selected):
+    rules = request.registry.rules
+    selected = resolve(options.select or ["ALL"], rules, "--select")
+    if not any(rule.command == "check" for rule in rules if rule.id in selected):
         raise UsageError("--select: only `research-lint verify` runs these rules")
     if options.stdin_filename is not None:
         return _check_stdin(request, options)
     if options.write_baseline:
-        run = Run(RULES, request)
-        run.check()
-        own = {rule.id for rule in RULES if not rule.needs_sources}
-        return record_baseline(options.write_baseline, run.in_projects, own)
-    if options.diff:
-        from research_lint.lint.fixing.run import diff
+        return record_baseline(options.write_baseline, check_projects(request))
+    if options.fix or options.diff:
+        from research_lint.lint.cli.fix import fix_or_diff
 
-        patch, failures = diff(RULES, request, unsafe=options.unsafe_fixes)
-        if patch and (root := repository_of(request.cwd)) not in (None, request.cwd):
-            complain(f"apply this patch in {root}: git skips the paths outside its current folder")
-        return _print_patch(patch, failures)
-    if options.fix:
-        from research_lint.lint.fixing.run import fix
+        return fix_or_diff(request, options)
+    return print_report(check(request), options)
 
-        return print_report(fix(RULES, request, unsafe=options.unsafe_fixes), RULES, options)
-    return print_report(Run(RULES, request).check(), RULES, options)
+
+def _check_stdin(request: Request, options: argparse.Namespace) -> int:
+    if options.fix or options.diff:
+        from research_lint.lint.cli.fix import fix_stdin
+
+        return fix_stdin(request, options)
+    texts = {options.stdin_filename: sys.stdin.buffer.read(limits.FILE_BYTES + 1)}
+    return print_report(check(request._replace(texts=texts)), options)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
@@ -87,30 +87,3 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     refuse_together(options, "write_baseline", "fix", "diff", "pre_commit")
     refuse_together(options, "pre_commit", "changed_since")
     return options
-
-
-def _check_stdin(request: Request, options: argparse.Namespace) -> int:
-    name = options.stdin_filename
-    if not options.fix and not options.diff:
-        data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
-        return print_report(Run(RULES, request).check_data(name, data), RULES, options)
-    from research_lint.lint.fixing.patch import file_patch
-    from research_lint.lint.fixing.run import fix_data
-
-    data = sys.stdin.buffer.read()
-    fixed, report = fix_data(RULES, request, name, data, unsafe=options.unsafe_fixes)
-    if options.diff:
-        return _print_patch(file_patch(name, name, data, fixed), report.failures)
-    sys.stdout.buffer.write(fixed)
-    return print_report(report, RULES, options, sys.stderr)
-
-
-def _print_patch(patch: bytes, failures: tuple[str, ...]) -> int:
-    if sys.stdout.isatty():
-        lines = patch.decode(errors="surrogateescape").split("\n")
-        sys.stdout.write("\n".join(printable(line.removesuffix("\r")) for line in lines))
-    else:
-        sys.stdout.buffer.write(patch)
-    for failure in failures:
-        complain(failure)
-    return 1 if patch or failures else 0

@@ -8,14 +8,34 @@ from collections.abc import Sequence
 
 from research_lint.lint.core.errors import explain
 
-COMMANDS = ("check", "rule", "path", "log", "sources", "verify", "agent-hook", "server")
+COMMANDS = (
+    "check",
+    "rule",
+    "path",
+    "log",
+    "sources",
+    "verify",
+    "report",
+    "merge",
+    "init",
+    "agent-hook",
+    "server",
+)
 
 
 def run_command() -> int:
     """The installed command, which may tune the process because it has it to itself."""
     # A run makes many objects and next to no cycles, so most collections would find nothing.
     gc.set_threshold(100_000)
+    if sys.stdout is not None and isinstance(sys.stdout.buffer, io.RawIOBase):
+        # Under PYTHONUNBUFFERED, a write that a full disk cuts short would raise no error.
+        sys.stdout = open(sys.stdout.fileno(), "w", closefd=False)  # noqa: SIM115
     status = main()
+    try:
+        print(end="", flush=True)
+    except OSError:
+        # `main` has reported this failure. Python would meet it again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     gc.freeze()
     return status
 
@@ -30,6 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
                 encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
             )
     try:
+        if sys.stdout is None:
+            raise OSError("standard output is closed")
         module = f"research_lint.lint.cli.{command.replace('-', '_')}"
         __import__(module)
         status: int = sys.modules[module].main(arguments)
@@ -37,8 +59,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        # Python would flush the closed pipe again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except Exception as error:
         complain_of(error)

@@ -3,32 +3,18 @@
 import argparse
 import os
 import sys
-from collections.abc import Container, Sequence
-from typing import NoReturn, TextIO
+from typing import TextIO
 
+from research_lint.lint.cli.parser import Parser
+from research_lint.lint.cli.registry import REGISTRY, request_here
 from research_lint.lint.config.request import Request
 from research_lint.lint.core.errors import UsageError
 from research_lint.lint.core.messages import plural
 from research_lint.lint.core.paths import posix
-from research_lint.lint.core.rule import Rule
 from research_lint.lint.core.terminal import complain, printable, wants_colour
-from research_lint.lint.core.violation import Report, Violation
+from research_lint.lint.core.violation import Report
+from research_lint.lint.project.scope import Scope
 from research_lint.lint.reports import FORMATS, render
-
-
-class Parser(argparse.ArgumentParser):
-    def __init__(self, command: str, description: str, epilog: str | None = None) -> None:
-        super().__init__(
-            prog=f"research-lint {command}".strip(),
-            description=description,
-            epilog=epilog,
-            allow_abbrev=False,
-            # With a width given, argparse doesn't import shutil to ask for one.
-            formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, 2, 28, 96),
-        )
-
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message}. See `{self.prog} --help`")
 
 
 def parse_run_options(parser: Parser, argv: list[str]) -> argparse.Namespace:
@@ -69,9 +55,10 @@ def add_run_options(parser: Parser) -> None:
     add("--statistics", action="store_true", help="count the violations of each rule")
     add("--strict", action="store_true", help="let warnings fail the run too")
     add("--changed-since", metavar="REF", help="only what changed since the merge base with REF")
-    add("--baseline", metavar="FILE", help="pass over the violations recorded in FILE")
+    add("--baseline", metavar="FILE", help="skip the violations recorded in FILE")
     add("--write-baseline", metavar="FILE", help="record today's violations in FILE")
-    add("--no-baseline", action="store_true", help="pass over nothing, whatever the settings say")
+    add("--no-baseline", action="store_true", help="skip nothing, whatever the settings say")
+    add("--notes", action="append", metavar="GLOB", help="check this Markdown as research notes")
     add("--config", metavar="FILE", help="use these settings for every file")
     add("--no-cache", action="store_true", help="neither read nor write the cache")
 
@@ -79,13 +66,13 @@ def add_run_options(parser: Parser) -> None:
 def request_from(options: argparse.Namespace) -> Request:
     if options.statistics and options.format not in ("text", "concise", "json"):
         raise UsageError("--statistics goes with the formats text, concise and json")
-    return Request(
-        cwd=posix(os.getcwd()),
+    return request_here()._replace(
         paths=options.paths,
         select=options.select,
         ignore=options.ignore or (),
-        config=options.config and os.path.abspath(options.config),
-        baseline=options.baseline and os.path.abspath(options.baseline),
+        config=options.config and posix(os.path.abspath(options.config)),
+        baseline=options.baseline and posix(os.path.abspath(options.baseline)),
+        more_globs={"notes": options.notes} if options.notes else {},
         no_baseline=options.no_baseline or bool(options.write_baseline),
         changed_since=options.changed_since,
         use_cache=not options.no_cache,
@@ -94,33 +81,37 @@ def request_from(options: argparse.Namespace) -> Request:
     )
 
 
-def record_baseline(file: str, violations: list[Violation], rules: Container[str]) -> int:
+def record_baseline(file: str, projects: list[tuple[Scope, Report]]) -> int:
     from research_lint.lint.engine.baseline import write_baseline
 
-    count = write_baseline(file, violations, rules)
-    print(printable(f"Recorded {plural(count, 'violation')} in {file}."))
+    recorded, dropped = write_baseline(file, [(s, report.violations) for s, report in projects])
+    gone = f" Dropped {plural(dropped, 'entry', 'entries')} no longer needed." if dropped else ""
+    print(printable(f"Recorded {plural(recorded, 'violation')} in {file}.{gone}"))
     return 0
 
 
-def print_report(
-    report: Report, rules: Sequence[Rule], options: argparse.Namespace, stream: TextIO | None = None
-) -> int:
+def print_report(report: Report, options: argparse.Namespace, stream: TextIO | None = None) -> int:
     """Print the report in the chosen format, and return the exit status."""
-    stream = stream or sys.stdout
+    stream, format = stream or sys.stdout, options.format
+    colour = wants_colour(stream)
     stream.write(
-        render(
-            report,
-            rules,
-            options.format,
-            statistics=options.statistics,
-            colour=wants_colour(stream),
-        )
+        render(report, REGISTRY.rules, format, statistics=options.statistics, colour=colour)
     )
     stream.flush()
-    if options.format not in ("text", "concise", "github") and not (
-        options.format == "json" and report.quotes
-    ):
-        sys.stderr.writelines(f"{note}\n" for note in report.notes)
+    if format == "github" and (file := os.environ.get("GITHUB_STEP_SUMMARY")):
+        from research_lint.lint.reports.job_summary import append_job_summary
+
+        append_job_summary(file, report)
+    has_summary = format in ("text", "concise", "github")
+    print_problems(
+        report, with_remarks=not has_summary and not (format == "json" and report.quotes)
+    )
+    return 0 if report.passes(strict=options.strict) else 1
+
+
+def print_problems(report: Report, *, with_remarks: bool) -> None:
+    """On standard error, what the chosen output has no place for."""
+    for remark in (*report.unchecked, *report.remarks) if with_remarks else ():
+        print(printable(remark), file=sys.stderr)
     for failure in report.failures:
         complain(failure)
-    return 0 if report.passes(strict=options.strict) else 1

@@ -1,6 +1,6 @@
 """`research-lint path`: print a section's folder."""
 
-from research_lint.lint.cli.options import Parser
+from research_lint.lint.cli.parser import Parser
 from research_lint.lint.conventions.storage.names import ROOT, SECTIONS, SectionName, title_slug
 from research_lint.lint.core.errors import UsageError
 from research_lint.lint.core.messages import shown
@@ -19,9 +19,7 @@ def main(argv: list[str]) -> int:
         digits = getattr(options, part)
         if not (digits.isascii() and digits.isdigit()):
             raise UsageError(f"the {part} must be a whole number, found {shown(digits)}")
-    title = " ".join(options.title)
-    if not (slug := title_slug(title)):
-        raise UsageError(f"the title {shown(title)} leaves no slug: only a-z and 0-9 are kept")
+    slug = title_slug(" ".join(options.title))
     name = str(SectionName(options.chapter, options.section, slug).right)
     if len(name) > _LONGEST_NAME:
         raise UsageError(

@@ -1,6 +1,6 @@
 """`research-lint rule`: list the rules, or explain one."""
 
-from research_lint.lint.cli.options import Parser
+from research_lint.lint.cli.parser import Parser
 from research_lint.lint.config.selection import resolve
 from research_lint.lint.core.rule import Rule
 from research_lint.rules import RULES

@@ -3,7 +3,8 @@
 import sys
 from importlib.util import find_spec
 
-from research_lint.lint.cli.options import Parser
+from research_lint.lint.cli.parser import Parser
+from research_lint.lint.cli.registry import REGISTRY
 from research_lint.lint.core.errors import UsageError
 
 
@@ -22,5 +23,5 @@ def main(argv: list[str]) -> int:
 
     # pygls closes its stream as it exits, and ours has yet to be flushed.
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-        create_server().start_io(stdout=output)
+        create_server(REGISTRY).start_io(stdout=output)
     return 0

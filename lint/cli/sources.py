@@ -2,14 +2,11 @@
 
 import os
 
-from research_lint.lint.cli.options import Parser
-from research_lint.lint.config.request import Request
+from research_lint.lint.cli.parser import Parser
+from research_lint.lint.cli.registry import request_here
 from research_lint.lint.core.errors import UsageError
-from research_lint.lint.core.paths import posix
 from research_lint.lint.core.terminal import complain, printable
-from research_lint.lint.engine.run import Run
 from research_lint.lint.writers.sources import UnclearSourcesError, write_source_index
-from research_lint.rules import RULES
 
 
 def main(argv: list[str]) -> int:
@@ -18,11 +15,9 @@ def main(argv: list[str]) -> int:
     topic = parser.parse_args(argv).topic
     if not os.path.isdir(topic):
         raise UsageError(f"no such folder: {topic}")
-    request = Request(
-        posix(os.getcwd()), [topic], no_baseline=True, use_workers=True, show_progress=True
-    )
+    request = request_here()._replace(paths=[topic], use_workers=True, show_progress=True)
     try:
-        for line in write_source_index(Run(RULES, request), topic):
+        for line in write_source_index(request, topic):
             print(printable(line))
     except UnclearSourcesError as error:
         for place in error.args:

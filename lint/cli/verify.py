@@ -6,21 +6,18 @@ import re
 from importlib.util import find_spec
 
 from research_lint.lint.cli.options import (
-    Parser,
     add_run_options,
     parse_run_options,
     print_report,
     record_baseline,
     request_from,
 )
+from research_lint.lint.cli.parser import Parser
 from research_lint.lint.core.errors import UsageError
-from research_lint.lint.engine.run import Run
 from research_lint.lint.verify import limits
 from research_lint.lint.verify.addresses import host_key
-from research_lint.rules import RULES
 
 _EXTRA_MODULES = ("aiohttp", "pypdfium2", "rapidfuzz", "selectolax", "yarl")
-_QUOTE_RULES = frozenset(rule.id for rule in RULES if rule.needs_sources)
 
 
 def main(argv: list[str]) -> int:
@@ -33,14 +30,13 @@ def main(argv: list[str]) -> int:
     from research_lint.lint.verify.gathering import Access
     from research_lint.lint.verify.run import verify
 
-    request = request_from(options)
-    run = Run(RULES, request)
+    request = request_from(options)._replace(command="verify")
     hosts = frozenset(options.allow_host)
     access = Access(hosts, options.timeout, request.use_cache, request.show_progress)
-    report = verify(run, access)
+    report, projects = verify(request, access)
     if options.write_baseline:
-        return record_baseline(options.write_baseline, run.in_projects, _QUOTE_RULES)
-    return print_report(report, RULES, options)
+        return record_baseline(options.write_baseline, projects)
+    return print_report(report, options)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:

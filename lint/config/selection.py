@@ -15,14 +15,14 @@ def rules_named(name: str, rules: Sequence[Rule]) -> frozenset[str]:
     )
 
 
-def resolve(names: Iterable[str], rules: Sequence[Rule], where: str) -> frozenset[str]:
+def resolve(names: Iterable[str], rules: Sequence[Rule], option: str = "") -> frozenset[str]:
+    """An unknown name raises UsageError if it came from an `option`, and else ValueError."""
     ids: set[str] = set()
     for name in names:
         if not (named := rules_named(name, rules)):
             known = [spelling for rule in rules for spelling in (rule.id, rule.name)]
             hint = suggestion(name.upper() if len(name) < 5 else name.lower(), known)
-            raise UsageError(
-                f"{where}: unknown rule `{name}`.{hint} `research-lint rule` lists them"
-            )
+            message = f"unknown rule `{name}`.{hint} `research-lint rule` lists them"
+            raise UsageError(f"{option}: {message}") if option else ValueError(f"has the {message}")
         ids |= named
     return frozenset(ids)

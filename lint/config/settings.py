@@ -1,65 +1,101 @@
 """Reads and validates `.research-lint.toml`, or `[tool.research-lint]` in `pyproject.toml`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
+from research_lint.lint.config.request import Request
 from research_lint.lint.config.selection import resolve
+from research_lint.lint.core.convention import Registry
 from research_lint.lint.core.errors import UsageError, reason
 from research_lint.lint.core.globs import Globs
 from research_lint.lint.core.messages import suggestion
-from research_lint.lint.core.rule import Rule, Severity
+from research_lint.lint.core.paths import resolved
+from research_lint.lint.core.rule import Rule
+from research_lint.lint.core.setting import (
+    STRING,
+    STRINGS,
+    Setting,
+    SettingsSource,
+    globs_setting,
+    table_of,
+)
 
 OWN_FILE = ".research-lint.toml"
-_PYPROJECT = "pyproject.toml"
-_KEYS = (
-    "select", "ignore", "exclude", "per-file-ignores", "severity", "logs", "branches",
-    "primary-types", "baseline",
-)  # fmt: skip
+PYPROJECT = "pyproject.toml"
+SETTINGS_FILES = (OWN_FILE, PYPROJECT)
+
+_TYPES = {"string": str, "array": list, "object": dict}
+_EXPECTED = {"string": "a string", "array": "a list of strings", "object": "a table"}
 
 
 class Settings(NamedTuple):
-    folder: str = ""
-    """Globs are relative to this absolute path."""
-    select: frozenset[str] | None = None
-    ignore: frozenset[str] = frozenset()
-    exclude: Globs = Globs()
-    per_file_ignores: tuple[tuple[Globs, frozenset[str]], ...] = ()
-    severity: tuple[tuple[str, Severity], ...] = ()
-    logs: Globs = Globs()
-    branches: Globs = Globs()
-    primary_types: tuple[str, ...] = ("docs", "local")
-    baseline: str | None = None
+    values: Mapping[str, Any]
+    """The converted value, or the default, of every key."""
+    files: list[str]
+    """The absolute paths of the files that these settings name, such as the baseline."""
+    key: str
+    """Equal only for settings that give the same results."""
 
 
-def settings_in(folder: str, rules: Sequence[Rule]) -> Settings | None:
-    for name in (OWN_FILE, _PYPROJECT):
-        path = f"{folder}/{name}"
-        if os.path.isfile(path):
-            data = _read(path)
-            # Somebody else's pyproject.toml need not even be valid.
-            if name == OWN_FILE or (
-                b"[tool" in data and b"research-lint" in data.replace(b"_", b"-")
-            ):
-                table = _table(path, data)
-                return None if table is None else _validate(path, folder, table, rules)
-    return None
+def definitions(registry: Registry) -> list[Setting]:
+    """Every key that a settings file may have."""
+    rules = registry.rules
+    levels = {"enum": ["error", "warning"]}
+    return [
+        Setting("select", "The rules to run. By default, all.", STRINGS, partial(_ids, rules)),
+        Setting("ignore", "Rules not to run.", STRINGS, partial(_ids, rules), frozenset()),
+        globs_setting("exclude", "Files and folders that are never checked, even if named."),
+        Setting(
+            "per-file-ignores",
+            "For each glob, rules not to run there.",
+            table_of(STRINGS),
+            partial(_per_file_ignores, rules),
+            default=(),
+        ),
+        Setting("severity", "A rule's level.", table_of(levels), partial(_severity, rules), {}),
+        Setting("baseline", "The file of violations to skip.", STRING, _path, files=_as_list),
+        *(setting for convention in registry.conventions for setting in convention.settings),
+    ]
 
 
-def settings_from(path: str, folder: str, rules: Sequence[Rule]) -> Settings:
-    """The file that `--config` names, with its globs relative to `folder`."""
-    return _validate(path, folder, _table(path, _read(path)) or {}, rules)
+def _ids(rules: Sequence[Rule], names: list[str], source: SettingsSource) -> frozenset[str]:
+    return resolve(names, rules)
 
 
-def _read(path: str) -> bytes:
+def _per_file_ignores(
+    rules: Sequence[Rule], table: dict[str, list[str]], source: SettingsSource
+) -> list[tuple[Globs, frozenset[str]]]:
+    return [(Globs([glob], source.folder), resolve(names, rules)) for glob, names in table.items()]
+
+
+def _severity(
+    rules: Sequence[Rule], table: dict[str, str], source: SettingsSource
+) -> dict[str, str]:
+    # A single rule outranks its family, in whatever order they are written.
+    levels = [(resolve([name], rules), level) for name, level in table.items()]
+    return {id: level for ids, level in sorted(levels, key=lambda x: -len(x[0])) for id in ids}
+
+
+def _path(path: str, source: SettingsSource) -> str:
+    return resolved(source.folder, path)
+
+
+def _as_list(path: str | None) -> list[str]:
+    return [path] if path else []
+
+
+def read_table(path: str, read: Callable[[str], bytes]) -> Any:
+    """The keys in the settings file at `path`. None for a `pyproject.toml` without our table."""
     try:
-        with open(path, "rb") as file:
-            return file.read()
+        data = read(path)
     except OSError as error:
         raise UsageError(f"can't read the settings in {path}: {reason(error)}") from error
-
-
-def _table(path: str, data: bytes) -> Any:
+    is_shared = os.path.basename(path) == PYPROJECT
+    # A pyproject.toml that doesn't mention us is not ours to parse, and need not even be valid.
+    if is_shared and not (b"[tool" in data and b"research-lint" in data.replace(b"_", b"-")):
+        return None
     import tomllib
 
     try:
@@ -71,58 +107,39 @@ def _table(path: str, data: bytes) -> Any:
         return tool["research-lint"]
     if isinstance(tool, dict) and "research_lint" in tool:
         raise UsageError(f"{path}: `tool.research_lint` is spelt `tool.research-lint`")
-    return None if os.path.basename(path) == _PYPROJECT else table
+    return None if is_shared else table
 
 
-def _globs(patterns: list[str]) -> Globs:
-    """`./notes` would match nothing in a `.gitignore`, but can mean only one thing."""
-    return Globs(pattern[1:] if pattern.startswith("./") else pattern for pattern in patterns)
+def validate(path: str, source: SettingsSource, request: Request) -> Settings:
+    """The settings in `source`, which is the file at `path`, with the request's globs added."""
+    known = {setting.key: setting for setting in definitions(request.registry)}
+    _check_shape(path, "tool.research-lint", source.table, {"type": "object"})
+    for key, value in source.table.items():
+        if key not in known:
+            raise UsageError(f"{path}: unknown key `{key}`.{suggestion(key, known)}")
+        _check_shape(path, key, value, known[key].schema)
+    values = {key: setting.default for key, setting in known.items()}
+    for key, value in source.table.items():
+        try:
+            values[key] = known[key].convert(value, source)
+        except ValueError as error:
+            raise UsageError(f"{path}: `{key}` {error}") from error
+    for key, lines in request.more_globs.items():
+        values[key] = Globs(lines, request.cwd, also=values[key])
+    files = [file for key in source.table for file in known[key].files(values[key])]
+    more = (request.cwd, request.more_globs) if request.more_globs else ""
+    return Settings(values, files, f"{source.folder} {source.table} {more}")
 
 
-def _validate(path: str, folder: str, table: Any, rules: Sequence[Rule]) -> Settings:
-    def wrong(key: str, expected: str) -> UsageError:
-        return UsageError(f"{path}: `{key}` must be {expected}")
-
-    def strings(key: str, value: Any) -> list[str]:
-        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-            raise wrong(key, "a list of strings")
-        return value
-
-    def ids(key: str, value: Any) -> frozenset[str]:
-        return resolve(strings(key, value), rules, f"{path}: `{key}`")
-
-    def pairs(key: str, value: Any) -> list[tuple[str, Any]]:
-        if not isinstance(value, dict):
-            raise wrong(key, "a table")
-        return list(value.items())
-
-    values: dict[str, Any] = {}
-    for key, value in pairs("tool.research-lint", table):
-        if key in ("select", "ignore"):
-            values[key] = ids(key, value)
-        elif key in ("exclude", "logs", "branches"):
-            values[key] = _globs(strings(key, value))
-        elif key == "per-file-ignores":
-            values["per_file_ignores"] = tuple(
-                (_globs([glob]), ids(f"{key}.{glob}", names)) for glob, names in pairs(key, value)
-            )
-        elif key == "severity":
-            # A single rule outranks its family, in whatever order they are written.
-            levels = sorted(pairs(key, value), key=lambda pair: -len(ids(key, [pair[0]])))
-            for name, level in levels:
-                if level not in ("error", "warning"):
-                    raise wrong(f"{key}.{name}", '"error" or "warning"')
-            values[key] = tuple((id, level) for name, level in levels for id in ids(key, [name]))
-        elif key == "primary-types":
-            from research_lint.lint.conventions.branch.template import SOURCE_TYPES
-
-            if not set(strings(key, value)) <= set(SOURCE_TYPES):
-                raise wrong(key, f"a list of these types: {', '.join(SOURCE_TYPES)}")
-            values["primary_types"] = tuple(value)
-        elif key == "baseline":
-            if not isinstance(value, str) or not value:
-                raise wrong(key, "a file's path")
-            values[key] = os.path.join(folder, value)
-        else:
-            raise UsageError(f"{path}: unknown key `{key}`.{suggestion(key, _KEYS)}")
-    return Settings(folder, **values)
+def _check_shape(path: str, key: str, value: Any, schema: Mapping[str, Any]) -> None:
+    if "enum" in schema:
+        fits, expected = value in schema["enum"], " or ".join(f'"{x}"' for x in schema["enum"])
+    else:
+        items = value if isinstance(value, list) else ()
+        is_text = value != "" and all(isinstance(item, str) for item in items)
+        fits = is_text and isinstance(value, _TYPES[schema["type"]])
+        expected = _EXPECTED[schema["type"]]
+    if not fits:
+        raise UsageError(f"{path}: `{key}` must be {expected}")
+    for name, inner in value.items() if "additionalProperties" in schema else ():
+        _check_shape(path, f"{key}.{name}", inner, schema["additionalProperties"])

@@ -1,1 +1,7 @@
-"""What a section path, a log and a branch are: text in, typed model with spans out."""
+"""The kinds of research note. Each turns a file's text into a typed model with spans."""
+
+from research_lint.lint.conventions.branch import BRANCH
+from research_lint.lint.conventions.log import LOG
+from research_lint.lint.conventions.storage import STORAGE
+
+CONVENTIONS = (STORAGE, LOG, BRANCH)

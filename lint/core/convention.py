@@ -7,6 +7,7 @@ from research_lint.lint.core.paths import Entries, EntryKind
 from research_lint.lint.core.rule import Rule
 from research_lint.lint.core.setting import Setting
 from research_lint.lint.core.spans import Span
+from research_lint.lint.core.violation import Noun
 
 if TYPE_CHECKING:
     from research_lint.lint.markdown.document import Document
@@ -82,6 +83,18 @@ class Note(NamedTuple):
     model: Model
 
 
+class History(NamedTuple):
+    """What a rule gets whose subject is `history`: a changed file, with its earlier versions."""
+
+    file: File
+    model: Model | None
+    """None if the file was deleted, or is no longer a note. Report that at `file.path`."""
+    earlier: list[Model]
+    """One version, or in a merge one for each parent that has the file."""
+    ancestor: Model | None
+    """In a merge, the version that both parents started from."""
+
+
 class Unreadable(NamedTuple):
     """What a rule gets whose subject is `unreadable`."""
 
@@ -99,9 +112,6 @@ class Folders(Protocol):
     def count(self) -> int:
         """How many things it checked, for the summary."""
 
-    def is_missing_file(self, about: str) -> bool:
-        """Whether a problem with this `about` is a file that has yet to be written."""
-
 
 class Changes(Protocol):
     """What a commit or a pull request changes. Paths are relative to the project's root."""
@@ -114,14 +124,6 @@ class Changes(Protocol):
 
     def files_containing(self, words: Iterable[str]) -> list[str]:
         """The Markdown files that contain one of `words`, found by one `git grep`."""
-
-
-class Noun(NamedTuple):
-    """How the summary counts a convention's files. Several conventions may share one."""
-
-    key: str
-    """The field of `checked`, in JSON and in the library."""
-    singular: str
 
 
 def _never(_: Any) -> bool:
@@ -159,8 +161,13 @@ class Registry(NamedTuple):
     """All that a run is handed. The engine imports no convention and no rule."""
 
     conventions: Sequence[Convention]
+    """Where several recognise a file in the same way, by path or by bytes, the first gets it."""
     rules: Sequence[Rule]
 
     @property
     def folders(self) -> tuple[str, ...]:
         return tuple(folder for convention in self.conventions for folder in convention.folders)
+
+    @property
+    def nouns(self) -> tuple[Noun, ...]:
+        return tuple(dict.fromkeys(convention.counted_as for convention in self.conventions))

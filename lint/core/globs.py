@@ -12,22 +12,26 @@ if TYPE_CHECKING:
 
 
 class Globs:
-    """Only a pattern whose plain runs are all in a path can match it.
+    """A pattern can match a path only if the path contains all of the pattern's literal text.
 
-    Testing that first spares most runs the import of pathspec, and compiling a long `.gitignore`.
+    Testing that first spares most runs the import of pathspec, and the compiling of patterns.
     """
 
-    def __init__(self, lines: Iterable[str] = (), folder: str = "") -> None:
-        """The patterns are relative to `folder`, an absolute path."""
+    def __init__(
+        self, lines: Iterable[str] = (), folder: str = "", also: "Globs | None" = None
+    ) -> None:
+        """The patterns are relative to the absolute `folder`. A match of `also` counts too."""
         self._prefix = f"{folder}/"
+        self._also = also
         # `./notes` would match nothing in a `.gitignore`, but it can mean only one thing.
         lines = (line[1:] if line.startswith("./") else line for line in map(composed, lines))
         self._patterns = [
-            (*_plain_runs(line), line) for line in lines if line.strip() and line[0] != "#"
+            (*_literals(line), line) for line in lines if line.strip() and line[0] != "#"
         ]
 
     def matches(self, absolute: str) -> bool:
-        return bool(self.verdict(composed(absolute.removeprefix(self._prefix))))
+        is_match = self.verdict(composed(absolute.removeprefix(self._prefix)))
+        return bool(is_match or (self._also and self._also.matches(absolute)))
 
     def __bool__(self) -> bool:
         return bool(self._patterns)
@@ -42,8 +46,8 @@ class Globs:
         return _spec(tuple(candidates)).check_file(path).include if candidates else None
 
 
-def _plain_runs(pattern: str) -> tuple[str, list[str]]:
-    """The longest, which rules out most paths by itself, and the others."""
+def _literals(pattern: str) -> tuple[str, list[str]]:
+    """The longest piece of literal text, which rules out most paths, and the other pieces."""
     bare = pattern.strip().lstrip("!").strip("/")
     *others, longest = sorted(re.split(r"/?\*\*+/?|\[.*\]|\\.|[*? ]|/(?=/)", bare), key=len)
     return longest, others

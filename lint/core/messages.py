@@ -20,3 +20,10 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
     nearest = get_close_matches(word, list(known), n=1, cutoff=0.5)
     return f" Did you mean `{nearest[0]}`?" if nearest else ""
+
+
+def some_of(names: Iterable[str], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    listed = list(names)
+    more = f" and {len(listed) - most} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + more

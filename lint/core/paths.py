@@ -1,6 +1,7 @@
-"""Paths as strings with `/`. A relative path starts at the project's root, which is ``."""
+"""Paths as strings with `/`. A relative path starts at the project's root, the empty path."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
@@ -8,6 +9,13 @@ EntryKind = Literal["file", "folder", "linked folder"]
 
 
 Entries = Mapping[str, EntryKind]
+
+TEMPORARY_SUFFIX = ".research-lint-tmp"
+LOCK_SUFFIX = ".research-lint-lock"
+_LITTER = (
+    r"(?s)\.(?:DS_Store|git(?:keep|ignore|attributes|modules)?)|\._.*|\.#.*|#.*#|.*~"
+    rf"|\..*\.sw[a-p]|.*\.(?:swp|kate-swp)|.*(?:{TEMPORARY_SUFFIX}|{LOCK_SUFFIX})"
+)
 
 
 def join(folder: str, name: str) -> str:
@@ -40,7 +48,8 @@ def resolved(cwd: str, name: str) -> str:
 
 
 def is_inside(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(f"{folder}/")
+    """Whether `path` is `folder` or lies in it. Everything lies in the empty path, the root."""
+    return not folder or path == folder or path.startswith(f"{folder}/")
 
 
 def folders_above(path: str) -> list[str]:
@@ -60,3 +69,26 @@ def composed(name: str) -> str:
     from unicodedata import normalize
 
     return normalize("NFC", name)
+
+
+def is_litter(name: str) -> bool:
+    """Whether git, an editor, a file manager or a write in progress made this file."""
+    if name[0] not in ".#" and not name.endswith(("~", "swp")):
+        return name in ("Thumbs.db", "desktop.ini")
+    return re.fullmatch(_LITTER, name) is not None
+
+
+def relocate(path: str, moves: Mapping[str, str]) -> str:
+    """Where `path` ends up, by the nearest move of itself or of a folder above it."""
+    for above in ancestors(path):
+        if above in moves:
+            return moves[above] + path[len(above) :]
+    return path
+
+
+def relative(path: str, folder: str) -> str:
+    """The absolute `path` as seen from `folder`. It stays absolute if it is on another drive."""
+    try:
+        return posix(os.path.relpath(path or "/", f"{folder}/"))
+    except ValueError:
+        return path

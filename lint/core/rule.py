@@ -23,11 +23,13 @@ class Move(NamedTuple):
 
 
 class Fix(NamedTuple):
-    """Applied whole or not at all. Problems that one change mends share one `Fix`."""
+    """Applied whole or not at all. Problems that one change fixes share one `Fix`."""
 
     edits: tuple[Edit, ...] = ()
     moves: tuple[Move, ...] = ()
     safe: bool = True
+    restores: bool = False
+    """It puts back verbatim text of an earlier version. No other fix may edit verbatim text."""
 
 
 def replace(span: Span, text: str, *, safe: bool = True) -> Fix:
@@ -45,8 +47,9 @@ def move(source: str, target: str, *, safe: bool = True) -> Fix:
 class Problem(NamedTuple):
     """One thing a rule found, at a span of text or at a path.
 
-    `about` names the thing at fault where the place can't, as for a missing part. Baselines
-    store it, so it must not change between releases. `doubtful` makes the problem a warning.
+    A baseline identifies a problem by the words of its line. Give `about` where those don't say
+    what is at fault, as for a missing part: it is used instead, so it must never change.
+    `doubtful` makes the problem a warning.
     """
 
     at: Span | str
@@ -57,11 +60,12 @@ class Problem(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """A registry line. The rule's module loads on first use, which keeps start-up short."""
+    """The rule's module loads on first use, which keeps start-up short."""
 
     id: str
     name: str
     subject: str
+    """What it checks: a convention's name, `any`, `history`, `unreadable` or `suppressions`."""
     module_name: str
     severity: Severity = "error"
     command: str = "check"
@@ -76,11 +80,6 @@ class Rule(NamedTuple):
     def check(self) -> Callable[[Any], Iterable[Problem]]:
         check: Callable[[Any], Iterable[Problem]] = self.module.check
         return check
-
-    @property
-    def needs_sources(self) -> bool:
-        """Whether it is for `verify` to run, and not for `check`."""
-        return self.command == "verify"
 
     @property
     def page(self) -> str:

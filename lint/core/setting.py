@@ -25,7 +25,13 @@ class SettingsSource(NamedTuple):
     """Reads an absolute path as the run sees it, which may be from a commit. Raises OSError."""
 
 
+def _no_files(value: Any) -> list[str]:
+    return []
+
+
 class Setting(NamedTuple):
+    """Its functions are sent to worker processes, so they can't be lambdas."""
+
     key: str
     description: str
     schema: Mapping[str, Any]
@@ -33,9 +39,13 @@ class Setting(NamedTuple):
     convert: Callable[[Any, SettingsSource], Any]
     """Raises ValueError for a wrong value, with a message that follows the key's name."""
     default: Any = None
-    files: Callable[[Any], list[str]] = lambda value: []
+    files: Callable[[Any], list[str]] = _no_files
     """The absolute paths that a converted value names. A change to one rechecks every note."""
 
 
 def globs_setting(key: str, description: str) -> Setting:
-    return Setting(key, description, STRINGS, lambda lines, source: Globs(lines, source.folder))
+    return Setting(key, description, STRINGS, to_globs, default=Globs())
+
+
+def to_globs(lines: list[str], source: SettingsSource) -> Globs:
+    return Globs(lines, source.folder)

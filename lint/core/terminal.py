@@ -32,8 +32,12 @@ def well_formed(text: str) -> str:
 
 
 def shell_word(word: str) -> str:
+    """`word` quoted for the user's shell."""
     import shlex
 
+    if os.name == "nt":
+        # Both cmd and PowerShell take double quotes, which no Windows file name can hold.
+        return word if re.fullmatch(r"[\w./:\\-]+", word) else f'"{printable(word)}"'
     if printable(word) == word:
         return shlex.quote(word)
     return (

@@ -1,164 +1,181 @@
-"""Runs the rules on one model, and turns their problems into violations."""
+"""Runs the rules on one file, and filters what they find by suppressions and the baseline."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
-from research_lint.lint.conventions.kinds import Unreadable
+from research_lint.lint.config.profile import Profile
+from research_lint.lint.core.convention import File, History, Model, Note, Unreadable
 from research_lint.lint.core.rule import Fix, Problem, Rule
-from research_lint.lint.core.spans import Span
-from research_lint.lint.core.violation import Violation
-from research_lint.lint.engine.job import NOT_OURS, Job, Known, Profile, Result
-from research_lint.lint.engine.load import read_file
+from research_lint.lint.core.spans import Span, trim
+from research_lint.lint.core.violation import Checked, Report, Violation
+from research_lint.lint.engine.baseline import Baselines, Known, split_known
+from research_lint.lint.engine.load import Loaded, Loader, Lookup, RecordedLookups, readable
+from research_lint.lint.project.project import Project, Version, read_version
 
 if TYPE_CHECKING:
-    from research_lint.lint.conventions.branch.model import Branch
-    from research_lint.lint.conventions.log.model import Log
     from research_lint.lint.markdown.document import Document
 
 _EXCERPT_WIDTH = 160
 
-_Check = Callable[[Any], Iterable[Problem]]
-_CHECKS: dict[tuple[str, str], list[tuple[Rule, _Check]]] = {}
 
+class Checker(Loader):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self.baselines = Baselines(project)
+        registry = project.request.registry
+        nouns, counted_as = registry.nouns, {c.name: c.counted_as for c in registry.conventions}
+        self.nothing = Report([], Checked.of(nouns, [0] * len(nouns)))
+        self._counts = {
+            kind: Checked.of(nouns, (int(noun == own) for noun in nouns))
+            for kind, own in counted_as.items()
+        }
 
-class Found(NamedTuple):
-    violation: Violation
-    fix: Fix | None
+    def check_file(self, path: str) -> tuple[Report, set[Lookup]]:
+        """The report, and the lookups of other files that it rests on."""
+        try:
+            file = self.file(path, lookups := RecordedLookups(self))
+            loaded = (
+                self.load(file) if self.project.tree.kind(path) or not self._was(path) else None
+            )
+            if loaded is None and not self._was(path):
+                return self.nothing, lookups.asked
+            report = self.report(file, loaded, self.violations(file, loaded))
+        except Exception as error:
+            error.add_note(f"on {path}")
+            raise
+        if report.violations:
+            report = report._replace(
+                violations=[v._replace(change=None) for v in report.violations]
+            )
+        return report, lookups.asked
 
+    def _was(self, path: str) -> bool:
+        return self.project.tree.origin(path) in self.project.earlier
 
-class Outcome(NamedTuple):
-    """What is left to report, and how many violations the baseline passed over."""
-
-    found: list[Found]
-    baselined: int = 0
-
-
-def check_file(job: Job) -> Result:
-    try:
-        return result_of(job, read_file(job))
-    except Exception as error:
-        error.add_note(f"on {job.path}")
-        raise
-
-
-def result_of(job: Job, model: "Log | Branch | Unreadable | None") -> Result:
-    if model is None:
-        return NOT_OURS
-    found, baselined = check_model(job, model)
-    kind = None if isinstance(model, Unreadable) else model.kind
-    return Result(kind, tuple(violation for violation, _ in found), baselined)
-
-
-def check_model(job: Job, model: "Log | Branch | Unreadable") -> Outcome:
-    if isinstance(model, Unreadable):
-        rules = [rule for rule in job.profile.rules if rule.subject == "unreadable"]
+    def violations(self, file: File, loaded: Loaded) -> list[Violation]:
+        """All that no comment suppresses, with their fixes. Some may be in the baseline."""
+        profile = self.project.profile(file.path)
+        if not isinstance(loaded, Unreadable):
+            return self._run_rules(file, loaded, profile)
+        document = loaded.model.document if loaded.model else None
         found = [
-            Found(to_violation(rule, problem, job.path, model.document), None)
-            for rule in rules
-            for problem in rule.check(model)
+            to_violation(rule, problem, file.path, document)
+            for rule in profile.get("unreadable", ())
+            for problem in rule.check(loaded)
         ]
-        kept, known = split_known(found, job.known)
-        return Outcome(kept, len(known))
-    checks = _checks(job.profile, model.kind)
-    problems = [(rule, problem) for rule, check in checks for problem in check(model)]
-    return filter_problems(job, model, problems, [rule for rule, _ in checks])
+        # A fault that the team has chosen to live with must not hide what else is in the file.
+        if loaded.model and not split_known(found, self.baselines.skipped(file.path))[0]:
+            found += map(Violation.without_fix, self._run_rules(file, loaded.model, profile))
+        return found
+
+    def report(
+        self, file: File, loaded: Loaded, violations: list[Violation], known: Known | None = None
+    ) -> Report:
+        """Apply the baseline, or else the entries in `known`."""
+        new, old = violations, list[Violation]()
+        if violations:
+            new, old = split_known(
+                new, self.baselines.skipped(file.path) if known is None else known
+            )
+        if old:
+            new = _without_fixes(new, [violation.change for violation in old])
+        if not isinstance(loaded, Unreadable):
+            return Report(
+                new, self._counts[loaded.kind] if loaded else self.nothing.checked, len(old)
+            )
+        report = Report(new, self.nothing.checked, len(old))
+        if loaded.is_ours and not any(v.identity == "unreadable" for v in new):
+            extent = "not checked in full" if loaded.model else "not checked"
+            remark = f"{self.project.shown(file.path)} was {extent}: {loaded.reason}"
+            return report._replace(unchecked=(remark,))
+        return report
+
+    def _run_rules(self, file: File, model: Model | None, profile: Profile) -> list[Violation]:
+        problems: list[tuple[Rule, Problem]] = []
+        ran: list[Rule] = []
+        for rules, subjects, is_complete in self._subjects(file, model, profile):
+            for rule in rules:
+                check = rule.check
+                for subject in subjects:
+                    for problem in check(subject):
+                        problems.append((rule, problem))
+            ran += rules if is_complete else ()
+        if model is None:
+            return [to_violation(rule, problem, file.path) for rule, problem in problems]
+        suppressed: list[Fix | None] = []
+        if "research-lint:" in model.document.text:
+            from research_lint.lint.engine.suppressions import suppress
+
+            auditors, rules = profile.get("suppressions", ()), self.project.request.registry.rules
+            problems, suppressed = suppress(model, problems, ran, auditors, rules)
+        if not problems:
+            return []
+        units = model.units()
+        found = [to_violation(*pair, file.path, model.document, units) for pair in problems]
+        return _keeping_verbatim_text(model, _without_fixes(found, suppressed))
+
+    def _subjects(
+        self, file: File, model: Model | None, profile: Profile
+    ) -> Iterable[tuple[Sequence[Rule], Sequence[Any], bool]]:
+        """Rules, the things that they check, and whether those are all that there are."""
+        if "history" in profile and (history := self._history(file, model)):
+            # A comment that this change doesn't need may be there for the next one.
+            yield profile["history"], [history], False
+        if model:
+            note = Note(file, model)
+            yield profile.get(model.kind, ()), [model], True
+            yield profile.get("any", ()), [note], True
+            for name, find in self.project.request.subjects.items():
+                if name in profile:
+                    yield profile[name], *find(note)
+
+    def _history(self, file: File, model: Model | None) -> History | None:
+        def model_of(version: Version | None) -> Model | None:
+            try:
+                return (
+                    None if version is None else readable(self.parse(file, read_version(version)))
+                )
+            except OSError:
+                return None
+
+        earlier = self.project.earlier.get(self.project.tree.origin(file.path))
+        models = [found for found in map(model_of, earlier.parents) if found] if earlier else []
+        return (
+            History(file, model, models, model_of(earlier.ancestor)) if earlier and models else None
+        )
 
 
-def _checks(profile: Profile, subject: str) -> list[tuple[Rule, _Check]]:
-    key = profile.key, subject
-    if key not in _CHECKS:
-        _CHECKS[key] = [(rule, rule.check) for rule in profile.rules if rule.subject == subject]
-    return _CHECKS[key]
+def _without_fixes(violations: list[Violation], fixes: Iterable[Fix | None]) -> list[Violation]:
+    """One fix may serve several violations. It is withheld if any of them is to be left alone."""
+    withheld = {id(fix) for fix in fixes if fix}
+    return [v.without_fix() if id(v.change) in withheld else v for v in violations]
 
 
-def filter_problems(
-    job: Job, model: "Log | Branch", problems: list[tuple[Rule, Problem]], ran: list[Rule]
-) -> Outcome:
-    """Apply suppression comments and the baseline to what the rules in `ran` found."""
-    document = model.document
-    silenced: list[Fix | None] = []
-    if "research-lint:" in document.text:
-        problems, silenced = _suppress(job, model, problems, ran)
-    if not problems:
-        return Outcome([])
-    units = model.units()
-    found = [
-        Found(to_violation(rule, problem, job.path, document, units), problem.fix)
-        for rule, problem in problems
+def _keeping_verbatim_text(model: Model, violations: list[Violation]) -> list[Violation]:
+    """Withhold each fix that edits verbatim text. One that may do so becomes unsafe."""
+    fixes = {id(v.change): v.change for v in violations if v.change and not v.change.restores}
+    if not fixes:
+        return violations
+    text, all_fixes = model.document.text, list(fixes.values())
+    violations = _without_fixes(violations, _editing(text, model.verbatim(), all_fixes))
+    doubtful = _editing(text, model.maybe_verbatim(), all_fixes)
+    unsafe = {id(fix): fix._replace(safe=False) for fix in doubtful}
+    return [
+        v._replace(fix="unsafe", change=unsafe[id(v.change)]) if id(v.change) in unsafe else v
+        for v in violations
     ]
-    found, known = split_known(found, job.known)
-    # One fix may mend several violations. It is withheld if one of them is to be left alone.
-    withheld = {id(fix) for fix in silenced + [fix for _, fix in known] if fix}
-    fixes = {id(fix): fix for _, fix in found if fix}
-    withheld |= _inside(model, model.verbatim() if fixes else [], fixes)
-    doubtful = _inside(model, model.maybe_verbatim() if fixes else [], fixes) - withheld
-    unsafe = {key: fixes[key]._replace(safe=False) for key in doubtful}
-    found = [
-        Found(v._replace(fix="unsafe"), unsafe[id(fix)]) if id(fix) in unsafe else Found(v, fix)
-        for v, fix in found
-    ]
-    found = [without_fix(item) if id(item.fix) in withheld else item for item in found]
-    return Outcome(found, len(known))
 
 
-def _inside(model: "Log | Branch", texts: list[Span], fixes: dict[int, Fix]) -> set[int]:
-    """The fixes with an edit inside a verbatim text, or that would add to its end."""
-    from research_lint.lint.core.spans import trim
-
-    trimmed = (trim(model.document.text, *span) for span in texts)
-    spans = [(start, end) for start, end in trimmed if start < end]
+def _editing(text: str, texts: list[Span], fixes: list[Fix]) -> list[Fix]:
+    """The fixes with an edit inside one of `texts`, or that would add to the end of one."""
+    spans = [(start, end) for start, end in (trim(text, *span) for span in texts) if start < end]
 
     def is_inside(start: int, end: int) -> bool:
         index = bisect_left(spans, (end, -1))
         return index > 0 and spans[index - 1][1] + (start == end) > start
 
-    return {key for key, fix in fixes.items() if any(is_inside(*span) for span, _ in fix.edits)}
-
-
-def _suppress(
-    job: Job, model: "Log | Branch", problems: list[tuple[Rule, Problem]], ran: list[Rule]
-) -> tuple[list[tuple[Rule, Problem]], list[Fix | None]]:
-    from research_lint.lint.engine.suppressions import Audit, Suppressions
-
-    registry = job.profile.registry
-    suppressions = Suppressions(model.document, model.units(), model.verbatim(), registry)
-    kept: list[tuple[Rule, Problem]] = []
-    silenced = []
-
-    def sort(rule: Rule, problem: Problem) -> None:
-        if not isinstance(problem.at, str) and suppressions.cover(rule.id, problem.at[0]):
-            silenced.append(problem.fix)
-        else:
-            kept.append((rule, problem))
-
-    for rule, problem in problems:
-        sort(rule, problem)
-    audit = Audit(model.document, suppressions.comments, frozenset(rule.id for rule in ran))
-    for rule in job.profile.rules:
-        if rule.subject == "suppressions":
-            for problem in rule.check(audit):
-                sort(rule, problem)
-    return kept, silenced
-
-
-def split_known(found: list[Found], known: Known) -> tuple[list[Found], list[Found]]:
-    """The new violations, and those in the baseline. Each entry passes over one."""
-    if not known:
-        return found, []
-    left = Counter(known)
-    new: list[Found] = []
-    old: list[Found] = []
-    for item in found:
-        entry = item.violation.rule, item.violation.fingerprint
-        left[entry] -= 1
-        (old if left[entry] >= 0 else new).append(item)
-    return new, old
-
-
-def without_fix(item: Found) -> Found:
-    return Found(item.violation._replace(fix=None), None)
+    return [fix for fix in fixes if any(is_inside(*span) for span, _ in fix.edits)]
 
 
 def to_violation(
@@ -173,7 +190,9 @@ def to_violation(
         rule.id, rule.name, severity, path, problem.message, identity=problem.about
     )
     if problem.fix:
-        violation = violation._replace(fix="safe" if problem.fix.safe else "unsafe")
+        violation = violation._replace(
+            fix="safe" if problem.fix.safe else "unsafe", change=problem.fix
+        )
     if isinstance(problem.at, str) or document is None:
         return violation
     (start, end), (line_start, line_end) = problem.at, document.line_at(problem.at[0])

@@ -1,71 +1,73 @@
-"""Runs the path rules on a project's folders."""
+"""Runs the rules of the conventions that are about folders."""
 
-import os
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
-from research_lint.lint.config.profile import Planner
-from research_lint.lint.conventions.kinds import Unreadable
-from research_lint.lint.conventions.storage.layout import Layout
+from research_lint.lint.core.convention import Unreadable
 from research_lint.lint.core.errors import reason
-from research_lint.lint.core.paths import ancestors, is_inside, parent, posix
+from research_lint.lint.core.paths import ancestors, parent
 from research_lint.lint.core.rule import Move, Problem, Rule
-from research_lint.lint.engine.check import Found, Outcome, split_known, to_violation, without_fix
-from research_lint.lint.project.discovery import Scope
-from research_lint.lint.project.project import Project
+from research_lint.lint.core.violation import Checked, Report, Violation
+from research_lint.lint.engine.baseline import split_known
+from research_lint.lint.engine.check import Checker, to_violation
+from research_lint.lint.engine.load import RecordedLookups
+from research_lint.lint.project.scope import Scope
+from research_lint.lint.project.tree import Tree
 
 
-def check_paths(scope: Scope, rules: Sequence[Rule], planner: Planner) -> tuple[Outcome, int]:
-    """The path violations, and the number of sections that were checked."""
-    project = scope.project
-    layout = Layout(project.listing.entries, scope.paths)
-    by_path: defaultdict[str, list[tuple[str, Problem]]] = defaultdict(list)
-    for rule in rules:
-        if rule.subject == "storage" and (layout.trees or layout.outside):
-            for problem in rule.check(layout):
-                if problem.at not in project.unlistable or not problem.about:
-                    by_path[str(problem.at)].append((rule.id, problem))
-        elif rule.subject == "unreadable":
-            for folder, error in project.unlistable.items():
-                if folder in scope.paths:
-                    is_ours = any(tree.path in ancestors(folder) for tree in layout.trees)
-                    file = Unreadable(folder, f"can't be listed: {reason(error)}", is_ours)
-                    by_path[folder] += [(rule.id, problem) for problem in rule.check(file)]
-    found: list[Found] = []
+def check_folders(scope: Scope, checker: Checker) -> Report:
+    project, tree = scope.project, scope.project.tree
+    registry = project.request.registry
+    problems: defaultdict[str, list[tuple[Rule, Problem]]] = defaultdict(list)
+    counts: Counter[object] = Counter()
+    has_folders = any(path and kind == "folder" for path, kind in scope.paths.items())
+    for convention in registry.conventions if has_folders else ():
+        rules = [rule for rule in project.profiles.rules if rule.subject == convention.name]
+        if rules and convention.read_folders:
+            model = convention.read_folders(RecordedLookups(checker), scope.paths)
+            counts[convention.counted_as] += model.count
+            for rule in rules:
+                for problem in rule.check(model):
+                    # A file can't be said to be missing from a folder that can't be listed.
+                    if not (problem.about and problem.at in tree.unlistable):
+                        problems[str(problem.at)].append((rule, problem))
+    unlistable = {path: error for path, error in tree.unlistable.items() if path in scope.paths}
+    for path, error in unlistable.items():
+        folder = Unreadable(path, f"can't be listed: {reason(error)}", tree.research.include(path))
+        for rule in (rule for rule in registry.rules if rule.subject == "unreadable"):
+            problems[path] += [(rule, problem) for problem in rule.check(folder)]
+    found: list[Violation] = []
     baselined = 0
-    # What a symlinked `.research` leads to is in its right place already.
-    stores = [posix(os.path.realpath(project.absolute(link))) for link in scope.linked_roots()]
-    for path, problems in by_path.items():
-        if any(
-            is_inside(project.absolute(path), store) and store != project.root for store in stores
-        ):
-            continue
-        if path and project.is_excluded(path, is_folder=project.listing.kind(path) != "file"):
-            continue
-        profile, known = planner.for_path(project, path)
-        running = {rule.id: rule for rule in profile.rules}
-        here = [
-            Found(to_violation(running[id], p, path), p.fix) for id, p in problems if id in running
-        ]
-        new, old = split_known(here, known)
-        found += new
-        baselined += len(old)
-    return Outcome(_without_blocked_moves(project, found), baselined), len(layout.sections)
+    for path, pairs in problems.items():
+        is_folder = tree.kind(path) != "file"
+        if not (path and project.is_excluded(path, is_folder=is_folder)):
+            profile = project.profile(path, is_folder=is_folder)
+            running = {rule.id: rule for rules in profile.values() for rule in rules}
+            here = [to_violation(running[r.id], p, path) for r, p in pairs if r.id in running]
+            new, old = split_known(here, checker.baselines.skipped(path))
+            found += new
+            baselined += len(old)
+    unchecked = tuple(
+        f"{project.shown(path)} was not checked: it can't be listed: {reason(unlistable[path])}"
+        for path in unlistable.keys() - {violation.path for violation in found}
+    )
+    checked = Checked.of(registry.nouns, (counts[noun] for noun in registry.nouns))
+    return Report(_without_blocked_moves(tree, found), checked, baselined, unchecked=unchecked)
 
 
-def _without_blocked_moves(project: Project, found: list[Found]) -> list[Found]:
+def _without_blocked_moves(tree: Tree, found: list[Violation]) -> list[Violation]:
     """No move goes onto a name that exists or that another move wants, or through a symlink."""
-    moves = {move for _, fix in found if fix for move in fix.moves}
+    moves = {move for violation in found if violation.change for move in violation.change.moves}
     wanted = Counter(move.target for move in moves)
 
     def is_blocked(move: Move) -> bool:
-        kind_of = project.listing.kind
         above = {*ancestors(parent(move.source)), *ancestors(parent(move.target))}
         return (
             wanted[move.target] > 1
-            or kind_of(move.target) is not None
+            or tree.kind(move.target) is not None
             or move.source in ancestors(move.target)
-            or any(kind_of(folder) not in ("folder", None) for folder in above)
+            or any(tree.kind(up) not in ("folder", None) or up in tree.followed for up in above)
         )
 
-    return [without_fix(f) if f.fix and any(map(is_blocked, f.fix.moves)) else f for f in found]
+    return [
+        v.without_fix() if v.change and any(map(is_blocked, v.change.moves)) else v for v in found
+    ]

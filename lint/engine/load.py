@@ -1,97 +1,129 @@
-"""From a file's bytes to its model: recognise it, then parse it once."""
+"""From a file's bytes to its model: find its convention, then parse it once."""
 
 import os
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Any, TypeVar
 
-from research_lint.lint.conventions.branch import marks
-from research_lint.lint.conventions.kinds import Kind, Unreadable
-from research_lint.lint.conventions.log.marks import may_be_log
-from research_lint.lint.conventions.storage.names import ROOT
 from research_lint.lint.core import limits
+from research_lint.lint.core.convention import Convention, File, Lookups, Model, Unreadable
 from research_lint.lint.core.errors import LimitError, reason
-from research_lint.lint.core.io import read_bytes, stamp
-from research_lint.lint.core.paths import base_name, is_markdown
-from research_lint.lint.engine.job import Job
+from research_lint.lint.core.paths import Entries, EntryKind, parent
+from research_lint.lint.project.project import Project
 
-if TYPE_CHECKING:
-    from research_lint.lint.conventions.branch.model import Branch
-    from research_lint.lint.conventions.log.model import Log
+_T = TypeVar("_T")
 
+Loaded = Model | Unreadable | None
+"""None for a file that no convention recognises."""
 
-def _cannot_open(job: Job, error: OSError) -> Unreadable:
-    is_ours = _kind_by_path(job) is not None or f"/{ROOT}/" in f"/{job.path}"
-    is_dangling = isinstance(error, FileNotFoundError) and os.path.islink(job.absolute)
-    cause = "it is a symlink to nothing" if is_dangling else reason(error)
-    return Unreadable(job.path, f"can't be opened: {cause}", is_ours)
+Lookup = tuple[str, str]
+"""What was asked about another path (`kind`, `entries`, `read` or `settings`), and that path."""
 
 
-def read_file(job: Job) -> "Log | Branch | Unreadable | None":
-    try:
-        data = read_bytes(job.absolute)
-    except OSError as error:
-        return _cannot_open(job, error)
-    return read_model(job, data)
+class Loader:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.conventions = [c for c in project.request.registry.conventions if c.read]
+        self.shared: dict[tuple[object, str], tuple[Any, set[Lookup]]] = {}
+        """The results of `Lookups.once`. Clear it when the project's files change."""
+
+    def file(self, path: str, lookups: "RecordedLookups | None" = None) -> File:
+        settings = self.project.settings(parent(path)).values
+        return File(path, settings, lookups or RecordedLookups(self))
+
+    def load(self, file: File) -> Loaded:
+        try:
+            data = self.project.tree.read(file.path)
+        except OSError as error:
+            is_ours = self.project.tree.research.hold(file.path) or any(
+                convention.matches_path(file) for convention in self.conventions
+            )
+            is_link = os.path.islink(self.project.absolute(file.path))
+            is_dangling = isinstance(error, FileNotFoundError) and is_link
+            cause = "it is a symlink to nothing" if is_dangling else reason(error)
+            return Unreadable(file.path, f"can't be opened: {cause}", is_ours)
+        return self.parse(file, data)
+
+    def candidates(self, file: File, data: bytes) -> list[tuple[Convention, bool]]:
+        """The conventions to try in turn, and whether each is sure from the path alone."""
+        first: list[tuple[Convention, bool]] = []
+        then, last = first.copy(), first.copy()
+        for convention in self.conventions:
+            if convention.matches_path(file):
+                (last if convention.is_fallback else first).append((convention, True))
+            elif not first and convention.matches_bytes(data):
+                then.append((convention, False))
+        return first + then + last
+
+    def parse(self, file: File, data: bytes, kind: str | None = None) -> Loaded:
+        """With `kind`, the text is read as that convention's, whatever it looks like."""
+        known = [(convention, True) for convention in self.conventions if convention.name == kind]
+        candidates = known or self.candidates(file, data)
+        if len(data) > limits.FILE_BYTES:
+            too_big = f"the file is larger than {limits.FILE_BYTES >> 20} MiB: split it"
+            return Unreadable(file.path, too_big, True) if candidates else None
+        if not candidates and data.isascii():
+            return None
+        try:
+            text, undecodable = data.decode(), None
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            undecodable = (
+                f"not UTF-8 (byte 0x{data[error.start]:02x} on line {line}): save it as UTF-8"
+            )
+            text = data.decode(errors="replace")
+        try:
+            models = (c.read(file, text, is_known) for c, is_known in candidates if c.read)
+            model = next(filter(None, models), None)
+        except LimitError as error:
+            return Unreadable(file.path, str(error), True)
+        if undecodable:
+            return Unreadable(file.path, undecodable, model is not None, model)
+        if model and (marker := model.document.merge_marker()):
+            advice = "run `research-lint merge`, which keeps the additions of both sides"
+            return Unreadable(marker, f"unresolved merge markers: {advice}", True, model)
+        return model
 
 
-def read_model(
-    job: Job, data: bytes, kind: Kind | None = None
-) -> "Log | Branch | Unreadable | None":
-    """None for a file that isn't ours. A given `kind` is taken as it is."""
-    kind = kind or _kind_by_path(job)
-    may_be_branch = not kind and marks.may_be_branch(data) and _may_be_branch_name(job.path)
-    may_be_ours = bool(kind or may_be_branch or may_be_log(data))
-    if len(data) > limits.FILE_BYTES:
-        too_big = f"the file is larger than {limits.FILE_BYTES >> 20} MiB: split it"
-        return Unreadable(job.path, too_big, True) if may_be_ours else None
-    try:
-        text, undecodable = data.decode() if may_be_ours or not data.isascii() else "", None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        undecodable = f"not UTF-8 (byte 0x{data[error.start]:02x} on line {line}): save it as UTF-8"
-        text = data.decode(errors="replace")
-    try:
-        model = _parse(job, text, kind, may_be_branch) if may_be_ours else None
-    except LimitError as error:
-        return Unreadable(job.path, str(error), True)
-    if undecodable:
-        return Unreadable(job.path, undecodable, model is not None)
-    if model and (marker := model.document.merge_marker()):
-        message = "unresolved merge markers: keep one side, and remove the marker lines"
-        return Unreadable(marker, message, True, model.document)
-    return model
+def readable(loaded: Loaded) -> Model | None:
+    return None if isinstance(loaded, Unreadable) else loaded
 
 
-def _may_be_branch_name(path: str) -> bool:
-    return base_name(path) not in (marks.PLAN, marks.SOURCE_INDEX)
+class RecordedLookups:
+    """Answers a convention's questions about other files, and notes each one in `asked`."""
 
+    def __init__(self, loader: Loader) -> None:
+        self._loader = loader
+        self.root = loader.project.root
+        self.asked: set[Lookup] = set()
 
-def _kind_by_path(job: Job) -> Kind | None:
-    if job.profile.kind == "branch" and not _may_be_branch_name(job.path):
-        return None
-    return job.profile.kind or ("branch" if marks.is_branch_by_path(job.path) else None)
+    def kind(self, path: str) -> EntryKind | None:
+        self.asked.add(("kind", path))
+        tree = self._loader.project.tree
+        return tree.kind(tree.spelling(path))
 
+    def entries(self, folder: str) -> Entries:
+        self.asked.add(("entries", folder))
+        return self._loader.project.tree.entries(folder)
 
-def _parse(job: Job, text: str, kind: Kind | None, may_be_branch: bool) -> "Log | Branch | None":
-    from research_lint.lint.conventions.log.reader import read_if_log
+    def read(self, path: str) -> bytes | None:
+        self.asked.add(("read", path))
+        tree = self._loader.project.tree
+        try:
+            data = tree.read(path) if tree.kind(path := tree.spelling(path)) else None
+        except OSError:
+            return None
+        return data if len(data or b"") <= limits.FILE_BYTES else None
 
-    if kind == "branch" or may_be_branch:
-        from research_lint.lint.conventions.branch.reader import read_if_branch
+    def model(self, path: str) -> Model | None:
+        self.asked.add(("settings", parent(path)))
+        data, file = self.read(path), self._loader.file(path, self)
+        return None if data is None else readable(self._loader.parse(file, data))
 
-        if branch := read_if_branch(text, bool(kind), job.profile.kind == "branch"):
-            branch.primary_types = job.profile.primary_types
-            if job.source_index:
-                path = f"{job.root}/{job.source_index}"
-                branch.source_index = _source_index(path, stamp(path))
-        if branch or kind:
-            return branch
-    target = base_name(os.path.realpath(job.absolute)) if os.path.islink(job.absolute) else ""
-    return read_if_log(text, target if is_markdown(target) else base_name(job.path), bool(kind))
-
-
-@lru_cache(maxsize=4)
-def _source_index(path: str, _stamp: object) -> str | None:
-    try:
-        return read_bytes(path).decode()
-    except (OSError, UnicodeDecodeError):
-        return None  # It gets its own E1.
+    def once(self, compute: Callable[[Lookups, str], _T], path: str) -> _T:
+        shared = self._loader.shared.get((compute, path))
+        if shared is None:
+            own = RecordedLookups(self._loader)
+            shared = self._loader.shared[compute, path] = compute(own, path), own.asked
+        self.asked |= shared[1]
+        result: _T = shared[0]
+        return result

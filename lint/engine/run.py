@@ -1,147 +1,132 @@
-"""One run: discover, check files and paths, and report. Every interface goes through it."""
+"""One run: discover, load, check, filter and report. It keeps no state between calls."""
 
-import os
-from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from research_lint.lint.config.profile import Planner
 from research_lint.lint.config.request import Request
-from research_lint.lint.config.settings import settings_from
-from research_lint.lint.core.paths import is_markdown, posix
-from research_lint.lint.core.rule import Rule
-from research_lint.lint.core.terminal import printable
+from research_lint.lint.core.messages import some_of
+from research_lint.lint.core.paths import base_name, is_litter, is_markdown
+from research_lint.lint.core.setting import to_globs
 from research_lint.lint.core.violation import Checked, Report, Violation
-from research_lint.lint.engine.check import check_file, result_of
-from research_lint.lint.engine.folders import check_paths
-from research_lint.lint.engine.job import Job, Result
-from research_lint.lint.engine.load import read_model
-from research_lint.lint.engine.workers import map_jobs
-from research_lint.lint.project.discovery import Discovery, Scope
-
-_Task = TypeVar("_Task")
-_Outcome = TypeVar("_Outcome")
-
-# Below this, reading and writing a large project's cache costs more than it saves.
-_FEWEST_FILES_TO_CACHE = 10
+from research_lint.lint.engine.baseline import is_judged
+from research_lint.lint.engine.cache import Cache
+from research_lint.lint.engine.check import Checker
+from research_lint.lint.engine.folders import check_folders
+from research_lint.lint.engine.load import RecordedLookups
+from research_lint.lint.engine.workers import map_files
+from research_lint.lint.project.discovery import discover
+from research_lint.lint.project.scope import Scope
 
 
-class Run:
-    def __init__(self, rules: Sequence[Rule], request: Request) -> None:
-        self.rules = rules
-        self.request = request
-        self.planner = Planner(rules, request)
-        given = settings_from(request.config, request.cwd, rules) if request.config else None
-        self.discovery = Discovery(request.cwd, rules, given)
-        self.results: dict[str, dict[str, Result]] = {}
-        """Each checked file's result, by its project's root and its path."""
-        self.in_projects: list[Violation] = []
-        """The last report's violations, with paths relative to their project's root."""
+def check(request: Request) -> Report:
+    return combine(request, check_projects(request))
 
-    def discover(self) -> list[Scope]:
-        request = self.request
-        if request.pre_commit:
-            self.discovery.add_commit(request.paths)
-        elif request.changed_since is not None:
-            self.discovery.add_changes_since(request.changed_since, request.paths or ["."])
-        else:
-            self.discovery.add_named(request.paths or ["."])
-        return self.discovery.scopes
 
-    def check(self) -> Report:
-        for scope in self.discover():
-            jobs = self.jobs(scope)
-            results = self._check_files(scope, jobs)
-            self.results[scope.project.root] = {
-                j.path: r for j, r in zip(jobs, results, strict=True)
-            }
-        return self.report()
-
-    def check_data(self, name: str, data: bytes) -> Report:
-        """Check `data` as the file `name`, which need not exist."""
-        job = self.job_for(name)
-        if job:
-            self.results[job.root] = {job.path: result_of(job, read_model(job, data))}
-        return self.report()
-
-    def job_for(self, name: str) -> Job | None:
-        """Cover the one file `name`, which need not exist. None if its text isn't to be checked."""
-        scope, path = self.discovery.add_unwritten(name)
-        is_checked = path in scope.paths and is_markdown(path)
-        return self.planner.job(scope.project, path) if is_checked else None
-
-    def jobs(self, scope: Scope) -> list[Job]:
-        return [self.planner.job(scope.project, path) for path in scope.markdown_files()]
-
-    def map(self, work: Callable[[_Task], _Outcome], jobs: list[_Task]) -> list[_Outcome]:
-        return map_jobs(work, jobs, self.request.use_workers, self.request.show_progress)
-
-    def _check_files(self, scope: Scope, jobs: list[Job]) -> list[Result]:
-        if not self.request.use_cache or len(jobs) < _FEWEST_FILES_TO_CACHE:
-            return self.map(check_file, jobs)
-        from research_lint.lint.engine.cache import Cache
-
-        cache = Cache(scope.project.root)
-        cached = [cache.get(job) for job in jobs]
-        missed = [job for job, result in zip(jobs, cached, strict=True) if result is None]
-        fresh = dict(zip((job.path for job in missed), self.map(check_file, missed), strict=True))
+def check_projects(request: Request) -> list[tuple[Scope, Report]]:
+    """Each project's report, with paths relative to its root."""
+    results = []
+    for scope, checker in open_projects(request):
+        paths = files_to_check(scope)
+        cache = Cache(checker, paths)
+        results_by_path = cache.results
+        missed = [path for path in paths if path not in results_by_path]
+        fresh = dict(zip(missed, map_files(checker.check_file, missed, request), strict=True))
         cache.save(fresh, is_whole_project="" in scope.whole)
-        return [result or fresh[job.path] for job, result in zip(jobs, cached, strict=True)]
+        reports = {path: report for path, (report, _) in (results_by_path | fresh).items()}
+        results.append((scope, project_report(scope, checker, reports)))
+    return results
 
-    def report(self, *, paths: bool = True) -> Report:
-        """The files' results, with the path violations unless `paths` is false."""
-        violations: list[Violation] = []
-        kinds: Counter[str | None] = Counter()
-        sections = baselined = entries = 0
-        notes: list[str] = []
-        self.in_projects = []
-        for scope in self.discovery.scopes:
-            results = self.results.get(scope.project.root, {}).values()
-            found = [violation for result in results for violation in result.violations]
-            kinds.update(result.kind for result in results)
-            baselined += sum(result.baselined for result in results)
-            if paths:
-                outcome, count = check_paths(scope, self.rules, self.planner)
-                found += [violation for violation, _ in outcome.found]
-                baselined += outcome.baselined
-                sections += count
-                entries += self._baseline_entries(scope)
-                links = (self.shown_path(scope.project.root, link) for link in scope.linked_roots())
-                notes += [
-                    printable(f"{link} is a symlink, and was not entered. Name it to check it.")
-                    for link in links
-                ]
-            self.in_projects += found
-            violations += self.for_display(scope.project.root, found)
-        violations.sort(key=Violation.sort_key)
-        checked = Checked(sections, kinds["log"], kinds["branch"])
-        return Report(
-            violations, checked, baselined, max(entries - baselined, 0), notes=tuple(notes)
+
+def open_projects(request: Request) -> Iterator[tuple[Scope, Checker]]:
+    """What the request covers in each project, with the files that depend on a changed one."""
+    for scope in discover(request):
+        checker = Checker(scope.project)
+        for changes in scope.changes:
+            for convention in request.registry.conventions:
+                find = convention.dependents
+                for path in set(find(changes, RecordedLookups(checker))) if find else ():
+                    changes.cover(path)
+        yield scope, checker
+
+
+def files_to_check(scope: Scope) -> list[str]:
+    """A deleted file is among them, for the rules that compare it with its earlier version."""
+    deleted = (path for path in scope.deleted if path in scope.project.earlier)
+    return scope.markdown_files() + [path for path in deleted if is_markdown(path)]
+
+
+def project_report(scope: Scope, checker: Checker, files: Mapping[str, Report]) -> Report:
+    """Add the folder rules to the files' reports, and say what was skipped."""
+    report = _sum(checker.nothing.checked, [*files.values(), check_folders(scope, checker)])
+    report = report._replace(remarks=(*report.remarks, *_skipped(scope, files)))
+    if scope.project.request.no_baseline:
+        return report
+    file = checker.baselines.file_for(scope.whole[0] if scope.whole else "")
+    entries = checker.baselines.entries_in(file).items()
+    usable = sum(is_judged(scope, path, rule) for path, known in entries for rule, _ in known)
+    return report._replace(stale_baseline_entries=max(usable - report.baselined, 0))
+
+
+def _skipped(scope: Scope, files: Mapping[str, Report]) -> Iterator[str]:
+    project = scope.project
+    yield from scope.remarks
+    if scope.other_checkouts:
+        names = some_of(map(project.shown, sorted(scope.other_checkouts)))
+        yield f"Skipped {names}: another git checkout is checked only if you name it."
+    if excluded := [path for path in scope.named if path not in scope.paths]:
+        yield f"Skipped {some_of(map(project.shown, excluded))}: excluded by the settings."
+    named = (path for path in scope.named if path in scope.paths and not is_litter(base_name(path)))
+    unknown = [
+        path
+        for path in named
+        if not project.tree.research.hold(path)
+        and not ((report := files.get(path)) and (any(report.checked) or report.violations))
+        and not (report and report.unchecked)
+    ]
+    if others := [path for path in unknown if not is_markdown(path)]:
+        yield f"Skipped {some_of(map(project.shown, others))}: not Markdown."
+    if notes := [path for path in unknown if is_markdown(path)]:
+        settings = (s for c in project.request.registry.conventions for s in c.settings)
+        keys = ", ".join(f"`{setting.key}`" for setting in settings if setting.convert is to_globs)
+        yield (
+            f"Skipped {some_of(map(project.shown, notes))}: not recognised as a research note."
+            f" To check it, name it in one of these settings: {keys}."
         )
 
-    def _baseline_entries(self, scope: Scope) -> int:
-        """How many baseline entries this run could have used."""
-        project = scope.project
-        baseline = self.planner.baseline(project.settings(scope.whole[0] if scope.whole else ""))
-        count = 0
-        for path, known in (baseline or {}).items():
-            if scope.reaches(path):
-                rules = self.planner.for_path(project, path)[0].rules
-                running = {rule.id for rule in rules if not rule.needs_sources}
-                count += sum(rule in running for rule, _ in known)
-        return count
 
-    def shown_path(self, root: str, path: str) -> str:
-        """A project's path, relative to the current folder."""
-        if root == self.request.cwd:
-            return path or "."
-        try:
-            return posix(os.path.relpath(f"{root}/{path}", f"{self.request.cwd}/"))
-        except ValueError:
-            return f"{root}/{path}"  # On another drive.
+def combine(request: Request, projects: Iterable[tuple[Scope, Report]]) -> Report:
+    """One report for the whole run, with paths relative to the current folder."""
+    nouns = request.registry.nouns
+    report = _sum(Checked.of(nouns, [0] * len(nouns)), [_shown(*pair) for pair in projects])
+    report.violations.sort(key=Violation.sort_key)
+    return report
 
-    def for_display(self, root: str, violations: Sequence[Violation]) -> list[Violation]:
-        names = {path: self.shown_path(root, path) for path in {v.path for v in violations}}
-        return [
-            v if names[v.path] == v.path else v._replace(path=names[v.path]) for v in violations
-        ]
+
+def _shown(scope: Scope, report: Report) -> Report:
+    shown = scope.project.shown
+    names = {path: shown(path) for path in {v.path for v in (*report.violations, *report.fixed)}}
+
+    def placed(v: Violation) -> Violation:
+        is_same = names[v.path] == v.path and not v.change
+        return v if is_same else v._replace(path=names[v.path], change=None)
+
+    return report._replace(
+        violations=list(map(placed, report.violations)),
+        fixed=tuple(map(placed, report.fixed)),
+        moved=tuple((shown(source), shown(target)) for source, target in report.moved),
+        relinked=tuple(map(shown, report.relinked)),
+    )
+
+
+def _sum(zero: Checked, reports: Sequence[Report]) -> Report:
+    return Report(
+        [violation for report in reports for violation in report.violations],
+        Checked.of(zero.nouns, map(sum, zip(zero, *(r.checked for r in reports), strict=True))),
+        baselined=sum(report.baselined for report in reports),
+        stale_baseline_entries=sum(report.stale_baseline_entries for report in reports),
+        fixed=tuple(item for report in reports for item in report.fixed),
+        moved=tuple(item for report in reports for item in report.moved),
+        relinked=tuple(item for report in reports for item in report.relinked),
+        failures=tuple(item for report in reports for item in report.failures),
+        unchecked=tuple(item for report in reports for item in report.unchecked),
+        remarks=tuple(item for report in reports for item in report.remarks),
+    )

@@ -3,45 +3,56 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import chain
 
 from research_lint.lint.config.selection import rules_named
-from research_lint.lint.core.rule import Rule
+from research_lint.lint.core.convention import Model
+from research_lint.lint.core.rule import Fix, Problem, Rule
 from research_lint.lint.core.spans import Span, holds
+from research_lint.lint.core.suppression import Audit, Suppression
 from research_lint.lint.markdown.document import Document
 
-_COMMENT = r"<!--(?<!`<!--)[ \t]*research-lint:(?P<body>(?:(?!<!--).)*?)-->"
+_OURS = r"<!--[ \t]*research-lint:(?P<body>.*)-->"
 _BETWEEN_NAMES = r"[ \t]*,[ \t]*|[ \t]+(?=[A-Z][0-9]+\b)"
 _DIRECTIVE = rf"[ \t]*ignore(?P<file>-file)?[ \t]+(?P<names>\w(?:[\w-]|(?:{_BETWEEN_NAMES})\w)*)"
 
 
-class Suppression(NamedTuple):
-    span: Span
-    covers: Span
-    names: dict[str, frozenset[str]]
-    """Each name as it is written, with the IDs that it stands for."""
-    names_span: Span
-    has_remark: bool
-    used: set[str]
+_Problems = list[tuple[Rule, Problem]]
 
 
-class Audit(NamedTuple):
-    """The comments of a file, after the rules in `ran` have run."""
+def suppress(
+    model: Model,
+    problems: _Problems,
+    ran: Sequence[Rule],
+    auditors: Sequence[Rule],
+    rules: Sequence[Rule],
+) -> tuple[_Problems, list[Fix | None]]:
+    """The problems that no comment covers, and the fixes of the others.
 
-    document: Document
-    suppressions: list[Suppression]
-    ran: frozenset[str]
+    Last, the `auditors` judge the comments themselves, by what the rules in `ran` found.
+    """
+    comments = _Comments(model.document, model.units(), model.verbatim(), rules)
+    audit = Audit(model.document, comments.comments, frozenset(rule.id for rule in ran))
+    kept, suppressed = [], []
+    audited = ((rule, problem) for rule in auditors for problem in rule.check(audit))
+    for rule, problem in chain(problems, audited):
+        if not isinstance(problem.at, str) and comments.cover(rule.id, problem.at[0]):
+            suppressed.append(problem.fix)
+        else:
+            kept.append((rule, problem))
+    return kept, suppressed
 
 
-class Suppressions:
+class _Comments:
     def __init__(
         self, document: Document, units: list[Span], verbatim: list[Span], rules: Sequence[Rule]
     ) -> None:
         ends = dict(units)
+        found = (re.compile(_OURS).fullmatch(document.text, *span) for span in document.comments)
         self.comments = [
             _read(document, comment, ends, rules)
-            for comment in re.finditer(_COMMENT, document.text)
-            if not holds(verbatim, comment.start()) and not document.in_code(comment.start())
+            for comment in found
+            if comment and not holds(verbatim, comment.start())
         ]
         whole = 0, len(document.text) + 1
         self._for_file = [comment for comment in self.comments if comment.covers == whole]
@@ -73,10 +84,8 @@ def _read(
     if directive and directive["file"]:
         covers = 0, len(document.text) + 1
     else:
-        following = document.skip_space(document.after_line(comment.end()))
-        while document.text.startswith("<!--", following) and following < comment.end() + 2000:
-            following = document.skip_space(document.after_line(following))
-        start, end = document.line_at(following)
+        following = document.skip_comments(document.after_line(comment.end()))
+        start, end = document.line_at(document.skip_space(following))
         covers = start, unit_ends.get(start, end + 1)
     if not directive:
         return Suppression(comment.span(), covers, {}, comment.span("body"), False, set())

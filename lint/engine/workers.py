@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from research_lint.lint.config.request import Request
 from research_lint.lint.core.progress import Progress
 
 if TYPE_CHECKING:
@@ -22,14 +23,14 @@ _MOST_PROCESSES = 8
 _BATCH = 250
 
 
-def map_jobs(
-    work: Callable[[_Job], _Outcome], jobs: Sequence[_Job], use_workers: bool, show_progress: bool
+def map_files(
+    work: Callable[[_Job], _Outcome], jobs: Sequence[_Job], request: Request
 ) -> list[_Outcome]:
     """`work` for each job, in order."""
-    processors = _processors() if use_workers else 1
+    processors = _processors() if request.use_workers else 1
     outcomes: list[_Outcome] = []
     spent, sampled = 0.0, 0
-    with Progress(len(jobs), "files", enabled=show_progress) as progress:
+    with Progress(len(jobs), "files", enabled=request.show_progress) as progress:
         for job in jobs:
             left = len(jobs) - len(outcomes)
             to_come = spent / sampled * left if spent > _SAMPLE_SECONDS else 0
@@ -38,7 +39,7 @@ def map_jobs(
                 return outcomes + _in_workers(work, rest, min(processors, left), progress)
             started, modules = time.perf_counter(), len(sys.modules)
             outcomes.append(work(job))
-            # A job that imported a parser says nothing about the others.
+            # A job that had to import a parser is slow only once, so it is no sample.
             if modules == len(sys.modules):
                 spent, sampled = spent + time.perf_counter() - started, sampled + 1
             progress.advance()

@@ -1,84 +1,98 @@
-"""Carries out a plan: first the texts, then git's index, then the moves.
+"""Carries out a plan: first the texts that point at what moves, then git's index, then the moves.
 
-In that order, a killed run leaves the wrong names on disk, which the next run sees and mends.
+In that order, a killed run leaves the wrong names on disk, which the next run sees and fixes.
 """
 
 import contextlib
 import os
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from research_lint.lint.core.errors import reason
-from research_lint.lint.core.io import write_atomically
-from research_lint.lint.core.paths import ancestors, parent
-from research_lint.lint.fixing.moves import relocate
-from research_lint.lint.fixing.plan import Plan, Rewrite
-from research_lint.lint.project.project import Project, is_repository
+from research_lint.lint.core.io import rewrite
+from research_lint.lint.core.paths import ancestors, parent, relocate
+from research_lint.lint.fixing.plan import Plan
+from research_lint.lint.project.project import Project
+
+Failures = dict[str, str]
+"""Paths that are left as they were, and why."""
 
 
-class Done(NamedTuple):
-    rewrites: list[Rewrite]
-    moves: dict[str, str]
-    failures: list[tuple[str, str]]
+def carry_out(plan: Plan) -> tuple[Failures, bool]:
+    """Returns the failures, and whether the rest was done.
+
+    A move or a renumbering is done together with all that points at it. If a part of that fails,
+    everything is taken back, and the caller plans again without the paths that failed.
+    """
+    project, moves = plan.scope.project, plan.moves.moves
+    written: dict[str, str] = {}
+    failures: Failures = {}
+    for path, (_, _, causes) in plan.rewrites.items():
+        if causes and (why := _write(plan, path, path, written)):
+            waits = f"{project.shown(path)} points at it, and can't be updated: {why}"
+            failures |= {cause: why if cause == path else waits for cause in causes}
+    failures = failures or (_move_all(project, moves) if moves else {})
+    if failures:
+        for real_path, path in written.items():
+            try:
+                rewrite(real_path, plan.rewrites[path].new, plan.rewrites[path].old)
+            except OSError as error:
+                raise OSError(
+                    f"can't undo the edits to {project.shown(path)}: {reason(error)}"
+                ) from error
+        return failures, False
+    for path, (_, _, causes) in plan.rewrites.items():
+        if not causes and (why := _write(plan, path, relocate(path, moves), written)):
+            failures[path] = why
+    return failures, True
 
 
-def write_texts(project: Project, rewrites: list[Rewrite], done: Done) -> None:
-    for rewrite in rewrites:
+def _write(plan: Plan, path: str, place: str, written: dict[str, str]) -> str | None:
+    """Write the new text of `path`, which is now at `place`. Returns why not, if it can't be."""
+    project, (old, new, _) = plan.scope.project, plan.rewrites[path]
+    real_path = os.path.realpath(project.absolute(place))
+    # Only a baseline that an option or a setting names can lie outside the project.
+    why = None if place.startswith("../") else project.why_not_writable(place)
+    if not why and real_path not in written:
         try:
-            write_atomically(project.absolute(rewrite.path), rewrite.new, expected=rewrite.old)
-            done.rewrites.append(rewrite)
+            rewrite(real_path, old, new)
+            written[real_path] = path
         except OSError as error:
-            done.failures.append((rewrite.path, reason(error)))
+            return reason(error)
+    return why
 
 
-def carry_out(plan: Plan) -> Done:
-    done = Done([], {}, list(plan.failures))
-    write_texts(plan.project, plan.rewrites, done)
-    if plan.moves.moves:
-        _move_all(plan.project, plan.moves.moves, done)
-        if done.moves != plan.moves.moves:
-            _take_back_links(plan, done)
-    return done
-
-
-def _move_all(project: Project, moves: Mapping[str, str], done: Done) -> None:
-    from research_lint.lint.project import git
+def _move_all(project: Project, moves: Mapping[str, str]) -> Failures:
+    """Make all the moves, or none."""
+    from research_lint.lint.fixing.index import IndexMoves
+    from research_lint.lint.project.git import GitError
 
     try:
-        index = git.index(project.root) if is_repository(project.root) else {}
-        for path, entry in index.items():
-            if (entry.stage != "0" or entry.mode == "160000") and relocate(path, moves) != path:
-                source = next(above for above in ancestors(path) if above in moves)
-                why = "a submodule" if entry.stage == "0" else "a merge conflict"
-                done.failures.append((source, f"it holds {why}, so move it with `git mv`"))
-                moves = {old: new for old, new in moves.items() if source not in ancestors(old)}
-        planned = {path: end for path in index if (end := relocate(path, moves)) != path}
-        if planned:
-            git.move_in_index(project.root, planned, index)
-    except git.GitError as error:
-        done.failures.extend((source, str(error)) for source in moves)
-        return
+        index = IndexMoves(project, moves)
+        if index.failures:
+            return index.failures
+        index.move()
+    except GitError as error:
+        return dict.fromkeys(moves, str(error))
+    failures: Failures = {}
+    done: dict[str, str] = {}
+    steps = []
     for source, target in moves.items():
         try:
-            if any(
-                above in moves and above not in done.moves for above in ancestors(parent(source))
-            ):
-                continue
-            _move(project, relocate(source, done.moves), target)
-            done.moves[source] = target
+            if failures.keys().isdisjoint(ancestors(source)):
+                rename(project, now := relocate(source, done), target)
+                done[source] = target
+                steps.append((now, target))
         except OSError as error:
-            done.failures.append((source, f"it can't be moved to {target}: {reason(error)}"))
-    astray = {
-        end: now for path, end in planned.items() if (now := relocate(path, done.moves)) != end
-    }
-    if astray:
-        git.move_in_index(project.root, astray, {end: index[path] for path, end in planned.items()})
-    if planned:
-        with contextlib.suppress(git.GitError):
-            git.run(project.root, "update-index", "-q", "--refresh")
+            failures[source] = f"it can't be moved to {project.shown(target)}: {reason(error)}"
+    if failures:
+        for source, target in reversed(steps):
+            rename(project, target, source)
+        index.move(back=True)
+    index.restore_flags(back=bool(failures))
+    return failures
 
 
-def _move(project: Project, source: str, target: str) -> None:
+def rename(project: Project, source: str, target: str) -> None:
     old, new = project.absolute(source), project.absolute(target)
     # Where the file system ignores case, the target of a rename in case alone seems to exist.
     is_same = (
@@ -96,22 +110,3 @@ def _move(project: Project, source: str, target: str) -> None:
             with contextlib.suppress(OSError):
                 for folder in ancestors(parent(path)):
                     os.rmdir(project.absolute(folder))
-
-
-def _take_back_links(plan: Plan, done: Done) -> None:
-    """After a failed move, point the links back at where the paths really are."""
-    from research_lint.lint.fixing.relink import update_links
-
-    planned = plan.moves.moves
-    back = {
-        end: now for source, end in planned.items() if (now := relocate(source, done.moves)) != end
-    }
-    written, done.rewrites[:] = list(done.rewrites), []
-    for rewrite in written:
-        now = relocate(rewrite.path, done.moves)
-        job = rewrite.job._replace(path=now)
-        data = update_links(job, rewrite.new, rewrite.job.path, back)
-        if data == rewrite.new:
-            done.rewrites.append(rewrite)
-        else:
-            write_texts(plan.project, [rewrite._replace(path=now, old=rewrite.new, new=data)], done)

@@ -1,8 +1,9 @@
 """Applies edits to a file's original text, whose BOM and line ends the readers never saw."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from itertools import accumulate
 
 from research_lint.lint.core.rule import Edit, Fix
 
@@ -17,6 +18,19 @@ def compatible(fixes: Iterable[Fix], length: int) -> list[Fix]:
             for (start, end), _ in fix.edits:
                 taken[start : end + 1] = b"\1" * (end + 1 - start)
     return chosen
+
+
+def shift(edits: Iterable[Edit]) -> Callable[[int], int]:
+    """A function from an offset before the edits to that place after them."""
+    ordered = sorted(edits, key=lambda edit: edit.span)
+    growth = [0, *accumulate(len(text) - (end - start) for (start, end), text in ordered)]
+
+    def moved(offset: int) -> int:
+        passed = bisect_right(ordered, offset, key=lambda edit: edit.span[1])
+        inside = ordered[passed].span[0] if passed < len(ordered) else offset
+        return min(offset, inside) + growth[passed]
+
+    return moved
 
 
 def apply_edits(original: str, edits: Iterable[Edit]) -> str:

@@ -1,15 +1,14 @@
-"""Plans moves on a view of the folders, pass by pass, and joins each path's steps into one move."""
+"""Plans moves on the project's view of its folders, and joins each path's steps into one move."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container
 from typing import NamedTuple
 
-from research_lint.lint.config.profile import Planner
 from research_lint.lint.core.paths import ancestors, parent
-from research_lint.lint.core.rule import Move, Rule
+from research_lint.lint.core.rule import Move
 from research_lint.lint.core.violation import Violation
-from research_lint.lint.engine.folders import check_paths
-from research_lint.lint.fixing.text import MOST_PASSES
-from research_lint.lint.project.discovery import Scope
+from research_lint.lint.engine.check import Checker
+from research_lint.lint.engine.folders import check_folders
+from research_lint.lint.project.scope import Scope
 
 
 class MovePlan(NamedTuple):
@@ -17,60 +16,55 @@ class MovePlan(NamedTuple):
     """Where each moved path is now and where it ends, in an order in which they can be made."""
     files: dict[str, str]
     """The same for every file that moves with them."""
-    fixed: list[tuple[str, Violation]]
-    """Each violation, after the original path of the move that mends it."""
+    fixed: list[Violation]
 
 
-def relocate(path: str, moves: Mapping[str, str]) -> str:
-    """Where `path` ends, by the nearest move of itself or of a folder above it."""
-    for above in ancestors(path):
-        if above in moves:
-            return moves[above] + path[len(above) :]
-    return path
-
-
-def plan_moves(scope: Scope, rules: Sequence[Rule], planner: Planner, *, unsafe: bool) -> MovePlan:
-    """Leaves `scope` and its project's listing as they will be after the moves."""
-    listing = scope.project.listing
-    origins: dict[str, str] = {}
-    moved: set[str] = set()
+def plan_moves(
+    scope: Scope, checker: Checker, *, unsafe: bool, held: Container[str] = ()
+) -> MovePlan:
+    """Leaves `scope` and its project's tree as they will be. The paths in `held` don't move."""
+    tree = scope.project.tree
+    made: set[tuple[str, str]] = set()
     fixed = []
-    for _ in range(MOST_PASSES):
-        found = check_paths(scope, rules, planner)[0].found
+    while True:
         steps: list[Move] = []
         busy: set[str] = set()
-        offered = [(v, fix) for v, fix in found if fix and v.is_fixable(unsafe=unsafe)]
-        for violation, fix in sorted(offered, key=lambda pair: pair[0].path):
-            paths = [path for move in fix.moves for path in move]
-            if all(busy.isdisjoint(ancestors(path)) for path in paths):
+        for violation in sorted(check_folders(scope, checker).violations, key=lambda v: v.path):
+            if not (violation.change and violation.is_fixable(unsafe=unsafe)):
+                continue
+            moves = violation.change.moves
+            paths = [path for move in moves for path in move]
+            # No path goes to one place twice, so two rules can't move it back and forth for ever.
+            trips = [(tree.origin(source), target) for source, target in moves]
+            is_allowed = made.isdisjoint(trips) and not any(origin in held for origin, _ in trips)
+            if moves and is_allowed and all(busy.isdisjoint(ancestors(path)) for path in paths):
                 busy.update(paths)
-                steps += fix.moves
-                first = fix.moves[0].source
-                fixed.append(
-                    (
-                        origins.get(first, first),
-                        violation._replace(path=origins.get(violation.path, violation.path)),
-                    )
-                )
+                made.update(trips)
+                steps += moves
+                fixed.append(violation._replace(path=tree.origin(violation.path)))
         if not steps:
             break
         # A rename in case alone goes first: another move would create its target as a parent.
         for source, target in sorted(steps, key=lambda step: step.target.count("/")):
-            moved.add(origins.get(source, source))
-            for path, kind in listing.below(source):
-                new = target + path[len(source) :]
-                origins[new] = origins.pop(path, path)
-                if scope.paths.pop(path, None):
-                    scope.paths[new] = kind
-            listing.move(source, target)
-            for folder in ancestors(parent(target)):
-                scope.paths[folder] = "folder"
-            for folder in ancestors(parent(source)):
-                if not listing.kind(folder):
-                    scope.paths.pop(folder, None)
-    ends = sorted(origins.items(), key=lambda pair: (pair[0].count("/"), pair[0]))
+            _move_in_scope(scope, source, target)
+    checker.shared.clear()
+    moved = {origin for origin, _ in made}
+    ends = sorted(tree.origins.items(), key=lambda pair: (pair[0].count("/"), pair[0]))
     return MovePlan(
         {origin: end for end, origin in ends if origin in moved},
-        {origin: end for end, origin in ends if listing.kind(end) != "folder"},
+        {origin: end for end, origin in ends if tree.kind(end) != "folder"},
         fixed,
     )
+
+
+def _move_in_scope(scope: Scope, source: str, target: str) -> None:
+    tree = scope.project.tree
+    for path, kind in tree.below(source):
+        if scope.paths.pop(path, None):
+            scope.paths[target + path[len(source) :]] = kind
+    tree.move(source, target)
+    for folder in ancestors(parent(target)):
+        scope.paths[folder] = "folder"
+    for folder in ancestors(parent(source)):
+        if not tree.kind(folder):
+            scope.paths.pop(folder, None)

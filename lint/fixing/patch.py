@@ -15,10 +15,10 @@ _Change = tuple[int, int, int, int]
 
 def plan_patch(plan: Plan, base: str) -> bytes:
     """Paths are relative to `base`, which is the project's root or a folder above it."""
-    project = plan.project
+    project = plan.scope.project
     texts = {
-        posix(os.path.realpath(project.absolute(rewrite.path)))[len(project.root) + 1 :]: rewrite
-        for rewrite in plan.rewrites
+        posix(os.path.realpath(project.absolute(path)))[len(project.root) + 1 :]: rewrite
+        for path, rewrite in plan.rewrites.items()
     }
     patches = []
     for path in sorted(texts.keys() | plan.moves.files.keys()):

@@ -1,112 +1,202 @@
 """All that a fix will do to one project, worked out before anything is written."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Container, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from research_lint.lint.core import limits
-from research_lint.lint.core.io import read_bytes
-from research_lint.lint.core.paths import is_markdown
-from research_lint.lint.core.violation import Violation
-from research_lint.lint.engine.job import Job
-from research_lint.lint.engine.run import Run
+from research_lint.lint.core.paths import (
+    ancestors,
+    base_name,
+    composed,
+    is_litter,
+    is_markdown,
+    parent,
+    posix,
+    relative,
+    relocate,
+)
+from research_lint.lint.engine import baseline
+from research_lint.lint.engine.cache import Cache
+from research_lint.lint.engine.check import Checker
+from research_lint.lint.engine.run import files_to_check
+from research_lint.lint.engine.workers import map_files
 from research_lint.lint.fixing.moves import MovePlan, plan_moves
-from research_lint.lint.fixing.text import FixedText, fix_text
-from research_lint.lint.project.discovery import Scope
+from research_lint.lint.fixing.text import Choice, FixedText, fix_file
 from research_lint.lint.project.project import Project
-from research_lint.lint.project.walk import walk
+from research_lint.lint.project.scope import Scope
+
+_OTHER_FILES_WITH_LINKS = (".mdx", ".html", ".htm")
 
 
 class Rewrite(NamedTuple):
-    path: str
-    """Where the file is before the moves."""
-    job: Job
     old: bytes
     new: bytes
-    fixed: tuple[Violation, ...]
-    relinked: bool
+    causes: frozenset[str] = frozenset()
+    """The moved or renumbered paths that have to wait if this file can't be written."""
 
 
 class Plan(NamedTuple):
-    project: Project
+    """Except in `files`, paths are as they are before the moves."""
+
+    scope: Scope
+    checker: Checker
     moves: MovePlan
-    rewrites: list[Rewrite]
-    failures: list[tuple[str, str]]
-    """Each path that can't be fixed, and why."""
+    files: dict[str, FixedText]
+    rewrites: dict[str, Rewrite]
+    relinked: list[str]
+    stale: list[tuple[str, int | None, str]]
+    """Each link that can't be updated: its file, its line and why."""
 
 
-class _Task(NamedTuple):
-    path: str
-    job: Job
-    fixes_text: bool
-
-
-def make_plan(run: Run, scope: Scope, *, unsafe: bool, with_moves: bool) -> Plan:
-    """`run` has checked `scope`, so only the files that have something to fix are parsed again."""
-    project = scope.project
-    results = run.results.pop(project.root)
-    fixable = {
-        path
-        for path, r in results.items()
-        if any(v.is_fixable(unsafe=unsafe) for v in r.violations)
-    }
-    moves = (
-        plan_moves(scope, run.rules, run.planner, unsafe=unsafe)
-        if with_moves
-        else MovePlan({}, {}, [])
-    )
-    # A file under a new name may be Markdown for the first time, or a log with the wrong title.
-    fixable |= {path for path, end in moves.files.items() if end in scope.paths}
-    linking = _markdown_files(run, project) | moves.files.keys() if moves.moves else set()
-
-    tasks = []
-    for path in sorted(fixable | linking):
-        end = moves.files.get(path, path)
-        if is_markdown(end) and not project.is_excluded(path):
-            tasks.append(_Task(path, run.planner.job(project, end), path in fixable))
-    outcomes = run.map(partial(_rewrite, unsafe=unsafe, moves=moves.moves), tasks)
-
-    plan = Plan(project, moves, [], [])
-    real_paths = set()
-    for task, outcome in zip(tasks, outcomes, strict=True):
-        if outcome is None:
-            continue
-        old, (new, fixed, failure), relinked = outcome
-        real_path = os.path.realpath(project.absolute(task.path))
-        if failure:
-            plan.failures.append((task.path, failure))
-        elif not project.holds(task.path):
-            plan.failures.append((task.path, "it is a symlink to outside the project"))
-        elif real_path not in real_paths:
-            real_paths.add(real_path)
-            plan.rewrites.append(Rewrite(task.path, task.job, old, new, fixed, relinked))
+def make_plan(
+    scope: Scope, checker: Checker, choice: Choice, *, with_moves: bool, held: Container[str] = ()
+) -> Plan:
+    """The paths in `held` are left as they are."""
+    moves = MovePlan({}, {}, [])
+    if with_moves:
+        moves = plan_moves(scope, checker, unsafe=choice.unsafe, held=held)
+    plan = Plan(scope, checker, moves, _fix_texts(scope, checker, choice, held), {}, [], [])
+    anchors, known = {}, {}
+    for path, fixed in plan.files.items():
+        if fixed.texts:
+            origin = scope.project.tree.origin(path)
+            plan.rewrites[origin] = Rewrite(
+                *fixed.texts, frozenset([origin] if fixed.anchors else ())
+            )
+            anchors[origin], known[origin] = fixed.anchors, fixed.known
+    if moves.moves or any(anchors.values()):
+        _follow_links(plan, {path: names for path, names in anchors.items() if names}, known)
+    _follow_baselines(plan, known)
     return plan
 
 
-def _markdown_files(run: Run, project: Project) -> set[str]:
-    """Every Markdown file that may link to a moved path, in the run's scope or not."""
-    as_on_disk = run.discovery.new_project(project.root)
-    return {path for path, kind in walk(as_on_disk, "", []) if kind == "file" and is_markdown(path)}
+def _fix_texts(
+    scope: Scope, checker: Checker, choice: Choice, held: Container[str]
+) -> dict[str, FixedText]:
+    """Leaves the fixed texts in the project's tree."""
+    tree, request = scope.project.tree, scope.project.request
+    paths = files_to_check(scope)
+    cache = Cache(checker, paths)
+    files = {
+        path: FixedText(*checker.check_file(path)) for path in paths if tree.origin(path) in held
+    }
+    for path, (report, lookups) in cache.results.items():
+        if not any(map(choice.admits, report.violations)):
+            files[path] = FixedText(report, lookups)
+    originals: dict[str, bytes] = {}
+    pending = [path for path in paths if path not in files]
+    rounds: set[frozenset[str]] = set()
+    while pending and frozenset(pending) not in rounds:
+        tasks = [(path, originals.get(path)) for path in pending]
+        fixed = dict(
+            zip(pending, map_files(partial(fix_file, checker, choice), tasks, request), strict=True)
+        )
+        if not originals:
+            unchanged = {path: (f.report, f.lookups) for path, f in fixed.items() if not f.texts}
+            cache.save(unchanged, is_whole_project=False)
+        else:
+            rounds.add(frozenset(pending))
+        files |= fixed
+        changed = set()
+        for path, result in fixed.items():
+            old, new = result.texts or (originals.get(path), originals.get(path))
+            if (
+                old is not None
+                and new is not None
+                and (path not in originals or new != tree.read(path))
+            ):
+                originals[path] = old
+                tree.write(path, new)
+                changed.add(("read", path))
+        # A verdict that rests on a file that was just fixed is reached again.
+        checker.shared.clear()
+        pending = [
+            path
+            for path, result in files.items()
+            if not changed.isdisjoint(result.lookups) and tree.origin(path) not in held
+        ]
+    return files
 
 
-def _rewrite(
-    task: _Task, *, unsafe: bool, moves: Mapping[str, str]
-) -> tuple[bytes, FixedText, bool] | None:
-    absolute = f"{task.job.root}/{task.path}"
-    try:
-        old = read_bytes(absolute)
-    except OSError:
-        return None  # The report has its E1.
-    if len(old) > limits.FILE_BYTES:
-        return None
-    outcome = fix_text(task.job, old, unsafe=unsafe) if task.fixes_text else FixedText(old)
-    new = outcome.data
-    # A symlink's links are relative to its target, which gets its own turn.
-    if moves and not outcome.failure and not os.path.islink(absolute):
-        from research_lint.lint.fixing.relink import update_links
+def _follow_links(
+    plan: Plan, anchors: dict[str, dict[str, str]], known: dict[str, baseline.Known]
+) -> None:
+    from research_lint.lint.fixing.addresses import Renames
+    from research_lint.lint.fixing.relink import relink
 
-        new = update_links(task.job, new, task.path, moves)
-    if new == old and not outcome.failure:
-        return None
-    return old, outcome._replace(data=new), new != outcome.data
+    project = plan.scope.project
+    renames = Renames(project.root, plan.moves.moves, anchors)
+    # Any file may link to what changed, whether the run covers it or not.
+    disk = Scope(Project(project.root, project.request))
+    found = {
+        path for path, kind in disk.walk("", _may_hold_links, _is_never_excluded) if kind == "file"
+    }
+    found = {
+        p
+        for p in found | plan.moves.files.keys() | anchors.keys()
+        if _may_hold_links(base_name(relocate(p, renames.moves)))
+    }
+    # A symlink's links start at its target, which gets its own turn.
+    stores, symlinks = disk.stores(), disk.project.tree.symlinks
+    paths = sorted(path for path in found - symlinks if relocate(path, stores) == path)
+    tasks = [(path, known.get(path)) for path in paths]
+    results = map_files(partial(relink, plan.checker, renames), tasks, project.request)
+    for path, result in zip(paths, results, strict=True):
+        if result and result.new != result.old:
+            earlier = plan.rewrites.get(path, Rewrite(result.old, result.old))
+            plan.rewrites[path] = Rewrite(earlier.old, result.new, earlier.causes | result.causes)
+            plan.relinked.append(path)
+            known[path] = result.known
+        plan.stale.extend((path, *link) for link in (result.stale if result else ()))
+    plan.stale.extend(
+        (link, None, "it is a symlink") for link in _broken_symlinks(disk.project, plan)
+    )
+
+
+def _may_hold_links(name: str) -> bool:
+    return (is_markdown(name) or name.lower().endswith(_OTHER_FILES_WITH_LINKS)) and not is_litter(
+        name
+    )
+
+
+def _is_never_excluded(path: str, *, is_folder: bool) -> bool:
+    return False
+
+
+def _broken_symlinks(disk: Project, plan: Plan) -> Iterator[str]:
+    for link in sorted(disk.tree.symlinks):
+        written, moves = os.readlink(disk.absolute(link)), plan.moves.moves
+        old, new = (
+            posix(os.path.normpath(os.path.join(disk.absolute(parent(at)), written)))
+            for at in (link, relocate(link, moves))
+        )
+        target = disk.path_of(old)
+        if os.path.lexists(old) and new != (
+            disk.absolute(relocate(target, moves)) if target else old
+        ):
+            yield link
+
+
+def _follow_baselines(plan: Plan, known: dict[str, baseline.Known]) -> None:
+    """`known` has the entries of each rewritten file."""
+    project, baselines = plan.scope.project, plan.checker.baselines
+    moves = {composed(source): target for source, target in plan.moves.moves.items()}
+    origins = {composed(path): path for path in (*known, *plan.moves.moves)}
+    for file in {baselines.file_for(parent(path)) for path in origins.values()}:
+        entries, causes = [], set[str]()
+        for path, old in baselines.entries_in(file).items():
+            is_its_own = path in origins and baselines.file_for(parent(path)) == file
+            new = known.get(origins[path], old) if is_its_own else old
+            entries += [(relocate(path, moves), *entry) for entry in new]
+            causes.update([origins[path]] if sorted(new) != sorted(old) else ())
+            causes.update(origins[above] for above in ancestors(path) if above in moves)
+        if file and causes:
+            path = relative(file, project.root)
+            plan.rewrites[path] = Rewrite(
+                project.read(file), baseline.serialise(entries), frozenset(causes)
+            )
+            plan.relinked.append(path)
+            for cause in causes & plan.rewrites.keys():
+                rewrite = plan.rewrites[cause]
+                plan.rewrites[cause] = rewrite._replace(causes=rewrite.causes | {cause})

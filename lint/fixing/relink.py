@@ -1,114 +1,92 @@
-"""Updates relative Markdown links that a move would break."""
+"""Makes the links in one file follow moves and renamed headings, and names those that can't."""
 
-import os
-import posixpath
-import re
-from collections.abc import Mapping
-from urllib.parse import quote, unquote
+from typing import NamedTuple
 
-from research_lint.lint.conventions.kinds import Unreadable
+from research_lint.lint.core import limits
+from research_lint.lint.core.convention import Unreadable
 from research_lint.lint.core.errors import LimitError
-from research_lint.lint.core.paths import join, parent
+from research_lint.lint.core.paths import is_markdown, relocate
 from research_lint.lint.core.rule import Edit
-from research_lint.lint.engine.job import Job
-from research_lint.lint.engine.load import read_model
+from research_lint.lint.core.spans import Span, holds
+from research_lint.lint.engine.baseline import Known
+from research_lint.lint.engine.check import Checker
+from research_lint.lint.fixing.addresses import Renames, Retargeted
+from research_lint.lint.fixing.draft import Draft
 from research_lint.lint.fixing.edits import apply_edits
-from research_lint.lint.fixing.moves import relocate
-from research_lint.lint.fixing.text import keeps_words, verbatim_words
-
-_DESTINATION = re.compile(
-    r"\](?:\(|(?P<definition>:))[ \t]*+(?:<(?P<angled>[^<>\r\n]+)>"
-    r"|(?P<plain>(?:[^\s()\\]|\\.|\((?:[^\s()\\]|\\.){0,200}+\)){1,2000}+))"
-    r"(?=[ \t]*+(?(definition)(?:[\r\n\"'(]|\Z)|[)\"'(]))"
-)
-_NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|//|[#?]")
+from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.links import Link, find_links, html_links, link_candidates
 
 
-def update_links(job: Job, data: bytes, origin: str, moves: Mapping[str, str]) -> bytes:
-    """`data` with its links following the moves. It is now at `origin`, and ends at `job.path`."""
+class Relinked(NamedTuple):
+    old: bytes
+    new: bytes
+    known: Known
+    causes: frozenset[str]
+    stale: list[tuple[int | None, str]]
+    """The line of each link that still has the old address, and why it can't be updated."""
+
+
+def relink(checker: Checker, renames: Renames, task: tuple[str, Known | None]) -> Relinked | None:
+    """`task` is the path before the moves, and the baseline entries if a fix changed them."""
+    origin, known = task
+    path, project = relocate(origin, renames.moves), checker.project
     try:
-        text = data.decode()
-    except UnicodeDecodeError:
-        return data
-    retarget = _Retargeter(job.root, origin, job.path, moves)
-    if not any(retarget(link) for link in _DESTINATION.finditer(text)):
-        return data
-    from research_lint.lint.core.spans import holds
-    from research_lint.lint.markdown.document import Document
-    from research_lint.lint.markdown.inline import code_spans, mask
+        data = project.tree.read(path)
+    except OSError:
+        return None
+    text = data.decode(errors="replace")
 
-    model = read_model(job, data)
-    if isinstance(model, Unreadable):
-        return data
+    def retarget(link: Link, is_angled: bool = False) -> Retargeted | None:
+        return renames.link(origin, link.address, is_angled=is_angled)
+
+    is_excluded = project.is_excluded(origin)
+    file = None if is_excluded or not is_markdown(path) else checker.file(path)
+    has_links = any(map(retarget, (*link_candidates(text, 0, len(text)), *html_links(text))))
+    if not has_links and not (renames.moves and file and checker.candidates(file, data)):
+        return None
+    loaded = checker.parse(file, data) if file else None
+    model = loaded.model if isinstance(loaded, Unreadable) else loaded
     try:
-        document = model.document if model else Document(text)
+        document = model.document if model else Document(text[: limits.FILE_BYTES])
     except LimitError:
-        return data
-    visible = mask(document.text, document.code)
-    untouchable = [
-        code_spans(visible, 0, len(visible)),
-        document.code,
-        model.verbatim() if model else [],
+        return Relinked(data, data, (), frozenset(), [(None, "the file is too long")])
+
+    wanted: dict[Span, Retargeted | None] = {
+        link.span: retarget(link, document.text[link.span[0] - 1] == "<")
+        for link in find_links(document, lambda link: bool(retarget(link)))
+    }
+    for span in model.plain_paths() if model else ():
+        wanted[span] = renames.plain_path(origin, document[span])
+    verbatim = model.verbatim() if model else []
+    why = None
+    if is_excluded:
+        why = "the settings exclude the file"
+    elif not file:
+        why = "the file is not Markdown"
+    elif isinstance(loaded, Unreadable) or len(data) > limits.FILE_BYTES:
+        why = "the file can't be read"
+    stale = [
+        (link.span, "the link is HTML")
+        for link in html_links(document.text)
+        if retarget(link) and not document.in_code(link.span[0])
     ]
-    edits = [
-        Edit(link.span("angled" if link["angled"] else "plain"), target)
-        for link in _DESTINATION.finditer(document.text, document.body[0])
-        if not any(holds(spans, link.start()) for spans in untouchable)
-        and _is_link(document.text, document.line_at(link.start())[0], link)
-        and (target := retarget(link))
+    edits, causes = [], set[str]()
+    for span, target in wanted.items():
+        if target and (why or holds(verbatim, span[0])):
+            stale.append((span, why or "the link is in verbatim text"))
+        elif target:
+            edits.append(Edit(span, target.address))
+            causes |= target.causes
+
+    known = checker.baselines.recorded(path) if known is None else known
+    if edits and file and model:
+        draft = Draft(checker, file, data, model, checker.violations(file, model), known)
+        if not (after := draft.edited(edits)):
+            stale += [(span, "updating it would change verbatim text") for span, _ in edits]
+        new, known = (after.data, after.known) if after else (data, known)
+    else:
+        new = apply_edits(text, edits).encode() if edits else data
+    lines: list[tuple[int | None, str]] = [
+        (document.line_number(s[0]), why) for s, why in sorted(stale)
     ]
-    updated = apply_edits(text, edits).encode()
-    if model and not keeps_words(read_model(job, updated, model.kind), verbatim_words(model)):
-        return data
-    return updated
-
-
-def _is_link(text: str, line_start: int, link: re.Match[str]) -> bool:
-    if link["definition"]:
-        return (
-            re.compile(r" {0,3}\[[^^\]][^\]]*").fullmatch(text, line_start, link.start())
-            is not None
-        )
-    return text[link.start() - 1] != "\\"
-
-
-class _Retargeter:
-    def __init__(self, root: str, origin: str, end: str, moves: Mapping[str, str]) -> None:
-        self._root = root
-        self._old_folder, self._new_folder = parent(origin), parent(end)
-        self._moves = moves
-
-    def __call__(self, link: re.Match[str]) -> str | None:
-        """The new destination, or None if the link is to stay."""
-        written = link["angled"] or link["plain"]
-        if _NOT_RELATIVE.match(written):
-            return None
-        address = re.split("[#?]", written, maxsplit=1)[0]
-        rest = written[len(address) :]
-        # A folder's name may hold `?` or `#`, and writers don't escape them.
-        if rest and not self._leads_somewhere(self._resolve(address, self._old_folder)):
-            address = written.rpartition("#")[0] or written
-            rest = written[len(address) :]
-        old = self._resolve(address, self._old_folder)
-        new = relocate(old, self._moves)
-        # A link that leads nowhere is left alone. So a resumed run updates none twice.
-        if new == self._resolve(address, self._new_folder) or not self._leads_somewhere(old):
-            return None
-        if address.startswith("/"):
-            path = f"/{new}"
-        else:
-            path = posixpath.relpath(f"{self._root}/{new}", f"{self._root}/{self._new_folder}")
-            path = f"./{path}" if address.startswith("./") and not path.startswith("../") else path
-        unsafe = r"[%#?<>\\\0-\x1f]" if link["angled"] else r"[%#?<>\\\s():|\0-\x1f]"
-        path = re.sub(f"{unsafe}|[\udc80-\udcff]", lambda match: quote(os.fsencode(match[0])), path)
-        return path + ("/" if address.endswith("/") else "") + rest
-
-    def _resolve(self, address: str, folder: str) -> str:
-        path = unquote(re.sub(r"\\([^\w\s]|_)", r"\1", address).replace("&amp;", "&"))
-        return posixpath.normpath(path.lstrip("/") if path.startswith("/") else join(folder, path))
-
-    def _leads_somewhere(self, path: str) -> bool:
-        """Before the moves, or after them, which is when a failed move's links are taken back."""
-        return any(
-            os.path.lexists(f"{self._root}/{p}") for p in (path, relocate(path, self._moves))
-        )
+    return Relinked(data, new, known, frozenset(causes), lines)

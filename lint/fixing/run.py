@@ -1,142 +1,183 @@
-"""`--fix` and `--diff` for a whole run."""
+"""`--fix` and `--diff` for a whole run, and for one text."""
 
 import contextlib
 import os
-import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 
 from research_lint.lint.config.request import Request
-from research_lint.lint.core.io import TEMPORARY_SUFFIX
-from research_lint.lint.core.paths import folders_above, is_inside
-from research_lint.lint.core.rule import Rule
-from research_lint.lint.core.terminal import shell_word
+from research_lint.lint.core.io import remove_leftover
+from research_lint.lint.core.paths import (
+    TEMPORARY_SUFFIX,
+    folders_above,
+    is_inside,
+    join,
+    posix,
+    relocate,
+    resolved,
+)
 from research_lint.lint.core.violation import Report, Violation
-from research_lint.lint.engine.run import Run
-from research_lint.lint.fixing.apply import carry_out
-from research_lint.lint.fixing.moves import relocate
-from research_lint.lint.fixing.plan import make_plan
-from research_lint.lint.fixing.text import FixedText, fix_text
-from research_lint.lint.project.discovery import Scope
+from research_lint.lint.engine.run import check_projects, combine, open_projects, project_report
+from research_lint.lint.fixing.apply import Failures, carry_out
+from research_lint.lint.fixing.plan import Plan, make_plan
+from research_lint.lint.fixing.text import Choice, Key, key
 from research_lint.lint.project.project import repository_of
+from research_lint.lint.project.scope import Scope
 
 
-def fix(rules: Sequence[Rule], request: Request, *, unsafe: bool) -> Report:
-    """Fix what can be fixed, then check again and report what is left."""
-    # pre-commit may have stashed unstaged edits, and can't put them back if their paths have moved.
-    in_hook = request.pre_commit or "PRE_COMMIT" in os.environ or "GIT_INDEX_FILE" in os.environ
-    run = Run(rules, request)
-    report = run.check()
-    fixed: list[Violation] = []
-    failures: list[str] = []
-    moved: list[tuple[str, str]] = []
-    relinked: list[str] = []
-    absolute_moves: dict[str, str] = {}
-    for scope in run.discovery.scopes:
-        _sweep(scope)
-        project, root = scope.project, scope.project.root
-        plan = make_plan(run, scope, unsafe=unsafe, with_moves=not in_hook)
-        done = carry_out(plan)
-        mended = [violation for rewrite in done.rewrites for violation in rewrite.fixed]
-        mended += [violation for source, violation in plan.moves.fixed if source in done.moves]
-        fixed += run.for_display(root, mended)
-        failures += _failures(run, root, done.failures)
-        paths = (
-            relocate(rewrite.path, done.moves) for rewrite in done.rewrites if rewrite.relinked
+def can_move(request: Request) -> bool:
+    """Not in a git hook: pre-commit can't put stashed edits back once their paths have moved."""
+    return not (request.pre_commit or "PRE_COMMIT" in os.environ or "GIT_INDEX_FILE" in os.environ)
+
+
+def fix(request: Request, *, unsafe: bool) -> Report:
+    """Fix what can be fixed, and report what is left."""
+    choice, with_moves = Choice(unsafe), can_move(request)
+    results: list[tuple[Plan, Failures]] = []
+    for scope, checker in open_projects(request):
+        _remove_leftovers(scope)
+        root, held, is_done = scope.project.root, Failures(), False
+        while not is_done:
+            plan = make_plan(scope, checker, choice, with_moves=with_moves, held=held)
+            failures, is_done = carry_out(plan)
+            if not is_done and failures.keys() <= held.keys():
+                raise OSError(_failure_lines(scope, failures)[0])
+            held = failures | held
+            if not is_done:
+                scope, checker = next(
+                    p for p in open_projects(request) if p[0].project.root == root
+                )
+        results.append((plan, held))
+    # After plain edits of the files on disk, the plans already have the results.
+    if any(
+        p.moves.moves or p.relinked or held or (request.pre_commit and p.rewrites)
+        for p, held in results
+    ):
+        left = check_projects(_after_moves(request, [plan for plan, _ in results]))
+    else:
+        left = [(plan.scope, _left_by(plan)) for plan, _ in results]
+    return _report(request, results, left)
+
+
+def diff(request: Request, *, unsafe: bool) -> tuple[bytes, Report]:
+    """What `fix` would do, as a patch. The report has its failures and remarks."""
+    from research_lint.lint.fixing.patch import plan_patch
+
+    # Wherever it is run in a repository, `git apply` reads paths from the root.
+    here = repository_of(request.cwd) or request.cwd
+    patches, results = [], []
+    for scope, checker in open_projects(request):
+        project = scope.project
+        plan = make_plan(scope, checker, Choice(unsafe), with_moves=True)
+        barred = {path: why for path in plan.rewrites if (why := project.why_not_writable(path))}
+        for path in barred:
+            del plan.rewrites[path]
+        patches.append(plan_patch(plan, here if is_inside(project.root, here) else project.root))
+        results.append((plan, barred))
+    return b"".join(patches), _report(request, results, [])
+
+
+def fix_data(request: Request, name: str, data: bytes, choice: Choice) -> tuple[bytes, Report]:
+    """Fix `data` as the text of the file `name`. Nothing is written or moved."""
+    request = request._replace(texts={name: data})
+    ((scope, checker),) = open_projects(request)
+    plan, (path,) = make_plan(scope, checker, choice, with_moves=False), scope.named
+    if others := sorted(plan.rewrites.keys() - {path}):
+        why = (
+            f"{scope.project.shown(others[0])} points at a part that the fixes rename."
+            " `research-lint --fix` on the saved file updates both"
         )
-        relinked += [run.shown_path(root, path) for path in paths if done.moves]
-        for source, target in done.moves.items():
-            moved.append((run.shown_path(root, source), run.shown_path(root, target)))
-            absolute_moves[project.absolute(source)] = project.absolute(target)
-    if fixed or moved:
-        report = Run(rules, _after_moves(request, absolute_moves)).check()
-    notes = _move_command(report, request, unsafe) if in_hook else ()
-    return report._replace(
-        fixed=tuple(fixed),
-        moved=tuple(moved),
-        relinked=tuple(relinked),
-        failures=tuple(failures),
-        notes=report.notes + notes,
+        return data, _report(request, [(plan, {path: why})], check_projects(request))._replace(
+            relinked=()
+        )
+    if path in plan.rewrites:
+        data = plan.rewrites[path].new
+    left = (
+        check_projects(request._replace(texts={name: data}))
+        if plan.relinked
+        else [(scope, _left_by(plan))]
+    )
+    return data, _report(request, [(plan, {})], left)
+
+
+def _left_by(plan: Plan) -> Report:
+    files = {
+        path: fixed.report._replace(fixed=()) if fixed.texts else fixed.report
+        for path, fixed in plan.files.items()
+    }
+    return project_report(plan.scope, plan.checker, files)
+
+
+def _report(
+    request: Request, results: list[tuple[Plan, Failures]], left: list[tuple[Scope, Report]]
+) -> Report:
+    """Join what was done to what is left."""
+    refused = {
+        plan.scope.project.absolute(path): fixed.refused
+        for plan, _ in results
+        for path, fixed in plan.files.items()
+        if fixed.refused
+    }
+    parts = [(plan.scope, _done(plan, failures)) for plan, failures in results]
+    for scope, report in left:
+        violations = [
+            _marked(v, refused.get(scope.project.absolute(v.path), ())) for v in report.violations
+        ]
+        parts.append((scope, report._replace(violations=violations)))
+    return combine(request, parts)
+
+
+def _marked(violation: Violation, refused: Collection[Key]) -> Violation:
+    if key(violation) not in refused:
+        return violation
+    message = f"{violation.message}. This needs a manual edit: the automatic fix is not safe here"
+    return violation.without_fix()._replace(message=message)
+
+
+def _done(plan: Plan, failures: Failures) -> Report:
+    project, moves = plan.scope.project, plan.moves.moves
+    written = (f for path, f in plan.files.items() if project.tree.origin(path) not in failures)
+    stale = (
+        f"{project.shown(relocate(path, moves))}{f':{line}' if line else ''} still points at the"
+        f" old name, and was not updated: {why}."
+        for path, line, why in plan.stale
+    )
+    return plan.checker.nothing._replace(
+        fixed=(*(v for fixed in written for v in fixed.report.fixed), *plan.moves.fixed),
+        moved=tuple(moves.items()),
+        relinked=tuple(relocate(path, moves) for path in plan.relinked),
+        failures=_failure_lines(plan.scope, failures),
+        remarks=tuple(dict.fromkeys(stale)),
     )
 
 
-def diff(rules: Sequence[Rule], request: Request, *, unsafe: bool) -> tuple[bytes, tuple[str, ...]]:
-    """What `fix` would do, as a patch, and what it would fail to do."""
-    from research_lint.lint.fixing.patch import plan_patch
-
-    run = Run(rules, request)
-    run.check()
-    # Wherever it is run in a repository, `git apply` reads paths from the root.
-    here = repository_of(request.cwd) or request.cwd
-    patches, failures = [], []
-    for scope in run.discovery.scopes:
-        root = scope.project.root
-        plan = make_plan(run, scope, unsafe=unsafe, with_moves=True)
-        patches.append(plan_patch(plan, here if is_inside(root, here) else root))
-        failures += _failures(run, root, plan.failures)
-    return b"".join(patches), tuple(failures)
+def _failure_lines(scope: Scope, failures: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(
+        f"{scope.project.shown(p)} was left as it was: {why}" for p, why in failures.items()
+    )
 
 
-def fix_data(
-    rules: Sequence[Rule], request: Request, name: str, data: bytes, *, unsafe: bool
-) -> tuple[bytes, Report]:
-    """Fix `data` as the text of the file `name`. Nothing is written or moved."""
-    run = Run(rules, request)
-    job = run.job_for(name)
-    outcome = fix_text(job, data, unsafe=unsafe) if job else FixedText(data)
-    report = run.check_data(name, outcome.data)
-    if job:
-        failures = _failures(
-            run, job.root, [(job.path, outcome.failure)] if outcome.failure else []
-        )
-        report = report._replace(
-            fixed=tuple(run.for_display(job.root, outcome.fixed)), failures=tuple(failures)
-        )
-    return outcome.data, report
-
-
-def _failures(run: Run, root: str, failures: list[tuple[str, str]]) -> list[str]:
-    return [f"{run.shown_path(root, path)} was left as it was: {why}" for path, why in failures]
-
-
-def _sweep(scope: Scope) -> None:
+def _remove_leftovers(scope: Scope) -> None:
     """Remove the temporary files of a run that was killed."""
     for folder in [path for path, kind in scope.paths.items() if kind == "folder"] + [""]:
-        entries = scope.project.listing.entries(folder)
+        entries = scope.project.tree.entries(folder)
         for name in [name for name in entries if name.endswith(TEMPORARY_SUFFIX)]:
             with contextlib.suppress(OSError):
-                os.unlink(scope.project.absolute(f"{folder}/{name}"))
+                remove_leftover(scope.project.absolute(join(folder, name)))
                 del entries[name]
 
 
-def _after_moves(request: Request, moves: dict[str, str]) -> Request:
+def _after_moves(request: Request, plans: list[Plan]) -> Request:
     """The same request, for the paths' new names."""
+    moves = {
+        plan.scope.project.absolute(source): plan.scope.project.absolute(target)
+        for plan in plans
+        for source, target in plan.moves.moves.items()
+    }
     if not moves:
         return request
-    named = (os.path.realpath(os.path.join(request.cwd, path)) for path in request.paths or ["."])
-    paths = [
-        path for old in named if os.path.lexists(path := relocate(old.replace(os.sep, "/"), moves))
-    ]
+    named = (os.path.split(resolved(request.cwd, path)) for path in request.paths or ["."])
+    real = (posix(os.path.join(os.path.realpath(folder), name)) for folder, name in named)
+    paths = [path for old in real if os.path.lexists(path := relocate(old, moves))]
     covered = set(paths)
     targets = [target for target in moves.values() if covered.isdisjoint(folders_above(target))]
     return request._replace(paths=paths + targets)
-
-
-def _move_command(report: Report, request: Request, unsafe: bool) -> tuple[str, ...]:
-    paths = dict.fromkeys(
-        v.path for v in report.violations if v.line is None and v.is_fixable(unsafe=unsafe)
-    )
-    if not paths:
-        return ()
-    # pre-commit installs the command where the user's shell doesn't look.
-    words = [os.path.abspath(sys.argv[0]), "--fix", *(["--unsafe-fixes"] if unsafe else [])]
-    if request.select:
-        words += ["--select", ",".join(request.select)]
-    if request.ignore:
-        words += ["--ignore", ",".join(request.ignore)]
-    for option, file in (("--config", request.config), ("--baseline", request.baseline)):
-        words += [option, file] if file else []
-    command = " ".join(map(shell_word, [*words, "--", *paths]))
-    return (
-        "A git hook moves nothing, since that could lose unstaged edits. To do the moves, run:",
-        f"  {command}",
-    )

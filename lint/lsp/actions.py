@@ -1,11 +1,11 @@
 """Quick fixes and fix-all, as the protocol's code actions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from lsprotocol import types
 
 from research_lint.lint.core.terminal import printable
-from research_lint.lint.engine.check import Found
+from research_lint.lint.core.violation import Violation
 from research_lint.lint.lsp.analysis import NAME, Analysis
 
 QUICK_FIX = types.CodeActionKind.QuickFix.value
@@ -20,18 +20,24 @@ Packer = Callable[[list[types.TextEdit]], types.WorkspaceEdit]
 def code_actions(
     analysis: Analysis, params: types.CodeActionParams, pack: Packer
 ) -> tuple[list[types.CodeAction], str | None]:
-    """The actions, and why fix-all is not among them if it failed."""
+    """The actions, and why a fix is not among them, if one failed."""
     context = params.context
-    actions = list(_quick_fixes(analysis, params.range, pack)) if _wants(context, QUICK_FIX) else []
-    # Editors ask unbidden at each move of the cursor, and fix-all takes several passes.
-    is_unbidden = context.trigger_kind == types.CodeActionTriggerKind.Automatic and not context.only
-    if is_unbidden or not _wants(context, FIX_ALL):
+    actions, failures = [], list[str]()
+    for found in _fixable(analysis, params.range) if _wants(context, QUICK_FIX) else ():
+        text, report = analysis.with_fix(found[0])
+        failures += report.failures
+        if report.fixed:
+            actions.append(_quick_fix(analysis, found, pack(analysis.buffer.edits_to(text))))
+    # Editors ask on their own at each move of the cursor, and fix-all takes several passes.
+    if context.trigger_kind == types.CodeActionTriggerKind.Automatic and not context.only:
         return actions, None
-    outcome = analysis.with_safe_fixes
-    if outcome.fixed:
-        edit = pack(analysis.buffer.edits_to(outcome.data.decode()))
-        actions.append(types.CodeAction(f"{NAME}: apply all safe fixes", FIX_ALL, edit=edit))
-    return actions, outcome.failure
+    if _wants(context, FIX_ALL) and analysis.with_safe_fixes:
+        text, report = analysis.with_safe_fixes
+        failures += report.failures
+        if report.fixed:
+            edit = pack(analysis.buffer.edits_to(text))
+            actions.append(types.CodeAction(f"{NAME}: apply all safe fixes", FIX_ALL, edit=edit))
+    return actions, next(iter(failures), None)
 
 
 def _wants(context: types.CodeActionContext, kind: str) -> bool:
@@ -39,23 +45,25 @@ def _wants(context: types.CodeActionContext, kind: str) -> bool:
     return not context.only or any(f"{kind}.".startswith(asked + ".") for asked in context.only)
 
 
-def _quick_fixes(
-    analysis: Analysis, selection: types.Range, pack: Packer
-) -> Iterator[types.CodeAction]:
-    by_fix: dict[int, list[Found]] = {}
-    for found in analysis.found:
-        line = (found.violation.line or 1) - 1
-        if found.fix and selection.start.line <= line <= selection.end.line:
-            by_fix.setdefault(id(found.fix), []).append(found)
-    for mended in list(by_fix.values())[:_MOST_QUICK_FIXES]:
-        violation, fix = mended[0]
-        if fix and (text := analysis.with_fix(fix)) is not None:
-            label = "Fix" if fix.safe else "Unsafe fix for"
-            yield types.CodeAction(
-                f"{label} {violation.rule}: {printable(violation.message)}",
-                QUICK_FIX,
-                diagnostics=[analysis.diagnostic(found.violation) for found in mended],
-                # An editor's "auto fix" applies a preferred action without asking.
-                is_preferred=fix.safe,
-                edit=pack(analysis.buffer.edits_to(text)),
-            )
+def _fixable(analysis: Analysis, selection: types.Range) -> list[list[Violation]]:
+    """The violations on the selected lines, grouped by the fix that they share."""
+    by_fix: dict[int, list[Violation]] = {}
+    for violation in analysis.violations:
+        line = (violation.line or 0) - 1
+        if violation.change and selection.start.line <= line <= selection.end.line:
+            by_fix.setdefault(id(violation.change), []).append(violation)
+    return list(by_fix.values())[:_MOST_QUICK_FIXES]
+
+
+def _quick_fix(
+    analysis: Analysis, found: list[Violation], edit: types.WorkspaceEdit
+) -> types.CodeAction:
+    is_safe = found[0].fix == "safe"
+    return types.CodeAction(
+        f"{'Fix' if is_safe else 'Unsafe fix for'} {found[0].rule}: {printable(found[0].message)}",
+        QUICK_FIX,
+        diagnostics=list(map(analysis.diagnostic, found)),
+        # An editor's "auto fix" applies a preferred action without asking.
+        is_preferred=is_safe,
+        edit=edit,
+    )

@@ -10,6 +10,8 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from research_lint.lint.config.request import Request
+from research_lint.lint.core.convention import Registry
 from research_lint.lint.core.errors import explain
 from research_lint.lint.core.paths import is_inside, posix
 from research_lint.lint.core.terminal import printable
@@ -22,7 +24,8 @@ _PAUSE_SECONDS = 0.15
 
 
 class Checks:
-    def __init__(self, server: LanguageServer) -> None:
+    def __init__(self, server: LanguageServer, registry: Registry) -> None:
+        self._registry = registry
         self._server = server
         # Off the event loop, so that edits are taken in meanwhile. One thread, so that a check
         # that has gone stale is still waiting its turn, and can be dropped.
@@ -77,8 +80,10 @@ class Checks:
         if path := to_fs_path(uri):
             file, codec = posix(path), workspace.position_codec
             try:
-                folder = self._workspace_folder(file)
-                analysis = await self.in_engine(lambda: Analysis(folder, file, Buffer(text, codec)))
+                request = Request(self._registry, self._workspace_folder(file))
+                analysis = await self.in_engine(
+                    lambda: Analysis(request, file, Buffer(text, codec))
+                )
                 self._failures.pop(uri, None)
             except Exception as error:
                 error.add_note(f"on {file}")

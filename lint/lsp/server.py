@@ -7,14 +7,12 @@ from pygls.capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 
 from research_lint.lint import __version__
-from research_lint.lint.config.settings import OWN_FILE
-from research_lint.lint.conventions.branch.marks import SOURCE_INDEX
-from research_lint.lint.conventions.storage.names import ROOT
+from research_lint.lint.config.settings import SETTINGS_FILES
+from research_lint.lint.core.convention import Registry
 from research_lint.lint.lsp.actions import FIX_ALL, QUICK_FIX, code_actions
 from research_lint.lint.lsp.analysis import NAME
 from research_lint.lint.lsp.checks import Checks
 
-_WATCHED = (OWN_FILE, "pyproject.toml", SOURCE_INDEX, f"{ROOT}/**")
 _SURROUNDINGS_CHANGED = (
     types.TEXT_DOCUMENT_DID_SAVE,
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES,
@@ -22,21 +20,23 @@ _SURROUNDINGS_CHANGED = (
 )
 
 
-def create_server() -> LanguageServer:
+def create_server(registry: Registry) -> LanguageServer:
     # Whole texts, since pygls puts a partial change on the wrong line after U+2028 or a form feed.
     server = LanguageServer(NAME, __version__, types.TextDocumentSyncKind.Full)
-    checks = Checks(server)
-    _follow_changes(server, checks)
+    checks = Checks(server, registry)
+    # A verdict may rest on any other note, such as one that a link leads to.
+    watched = (*SETTINGS_FILES, "*.md", "*.markdown", *(f"{name}/**" for name in registry.folders))
+    _follow_changes(server, checks, watched)
     _answer_requests(server, checks)
     return server
 
 
-def _follow_changes(server: LanguageServer, checks: Checks) -> None:
+def _follow_changes(server: LanguageServer, checks: Checks, watched: tuple[str, ...]) -> None:
     @server.feature(types.INITIALIZED)
     def watch_files(_: types.InitializedParams) -> None:
         if _client_has(server, "workspace.did_change_watched_files.dynamic_registration"):
             options = types.DidChangeWatchedFilesRegistrationOptions(
-                [types.FileSystemWatcher(f"**/{pattern}") for pattern in _WATCHED]
+                [types.FileSystemWatcher(f"**/{pattern}") for pattern in watched]
             )
             watch = types.Registration(NAME, types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
             server.client_register_capability(types.RegistrationParams([watch]))
@@ -69,7 +69,7 @@ def _answer_requests(server: LanguageServer, checks: Checks) -> None:
         pack = partial(_workspace_edit, server, uri, version)
         offered, failure = await checks.in_engine(partial(code_actions, analysis, params, pack))
         if failure:
-            checks.complain(uri, f"can't fix all of {document.filename}: {failure}")
+            checks.complain(uri, failure)
         # Edits for an older text would land on the wrong words.
         return offered if document.version == version else []
 

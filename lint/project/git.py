@@ -1,110 +1,141 @@
-"""Asks git what a commit or a branch changes, and carries moves into its index."""
+"""Runs git, and reads what it says about the index, commits and changes."""
 
+import errno
 import os
+import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
+from research_lint.lint.core import limits
 from research_lint.lint.core.errors import UsageError
-from research_lint.lint.core.paths import EntryKind
+
+SYMLINK = "120000"
+SUBMODULE = "160000"
+LIST_INDEX = ("ls-files", "--stage", "-v", "-z")
+
+Process = subprocess.Popen[bytes]
 
 
 class GitError(UsageError):
-    """Git is missing, or refused."""
+    """git is missing, or refused."""
 
 
-class Changes(NamedTuple):
-    present: list[str]
-    deleted: list[str]
+class Entry(NamedTuple):
+    """A file in the index or in a commit."""
 
-
-class IndexEntry(NamedTuple):
     mode: str
     object: str
-    stage: str
+    stage: str = "0"
+    flag: str = "H"
+    """As in `git ls-files -v`: `S` for skip-worktree, and lower case for assume-unchanged."""
 
 
-def run(root: str, *arguments: str, stdin: bytes = b"") -> str:
+class Change(NamedTuple):
+    old_path: str
+    old_object: str | None
+    """None if the file is new, or was no regular file."""
+    new_path: str | None
+
+
+def start(root: str, *arguments: str) -> Process:
+    pipe = subprocess.PIPE
     try:
         # In a session of its own, git gets to finish and drop its lock even if this run is killed.
-        done = subprocess.run(
-            ["git", *arguments], cwd=root or "/", input=stdin, capture_output=True,
-            start_new_session=True, check=False,
+        return subprocess.Popen(
+            ["git", *arguments], cwd=root or "/", stdin=pipe, stdout=pipe, stderr=pipe,
+            start_new_session=True,
         )  # fmt: skip
     except OSError as error:
         raise GitError(f"can't run git: {error}") from error
-    if done.returncode:
-        said = os.fsdecode(done.stderr).strip().partition("\n")[0]
-        raise GitError(f"git {arguments[0]} failed: {said or f'status {done.returncode}'}")
-    return os.fsdecode(done.stdout)
 
 
-def _records(output: str) -> list[str]:
+def finish(process: Process, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> str:
+    output, errors = process.communicate(stdin)
+    if process.returncode not in ok:
+        said = os.fsdecode(errors).strip().partition("\n")[0] or f"status {process.returncode}"
+        raise GitError(f"git failed: {said}")
+    return os.fsdecode(output)
+
+
+def run(root: str, *arguments: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> str:
+    return finish(start(root, *arguments), stdin, ok)
+
+
+def records(output: str) -> list[str]:
     return output.split("\0")[:-1]
 
 
-def _diff(root: str, *revisions: str) -> Changes:
-    records = _records(run(root, "diff", "--name-status", "--no-renames", "-z", *revisions, "--"))
-    changes = Changes([], [])
-    for status, path in zip(records[::2], records[1::2], strict=True):
-        (changes.deleted if status == "D" else changes.present).append(path)
-    return changes
+def index_entries(listing: str, only: str = "") -> dict[str, Entry]:
+    """Read the output of `LIST_INDEX`. `only` is a regular expression for how an entry starts."""
+    found = re.findall(rf"\0(?={only})(.) (\d+) (\w+) (\d)\t([^\0]*)", f"\0{listing}")
+    return {path: Entry(mode, object, stage, flag) for flag, mode, object, stage, path in found}
 
 
-def deleted_by_commit(root: str) -> list[str]:
-    """What the commit in hand deletes, or the range that pre-commit was asked to check."""
-    old, new = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
-    return _diff(root, *((f"{old}...{new}",) if old and new else ("--cached",))).deleted
+def index(root: str) -> dict[str, Entry]:
+    return index_entries(run(root, *LIST_INDEX))
 
 
-def changed_since(root: str, ref: str) -> Changes:
-    """What differs from the merge base with `ref`, uncommitted and new files included."""
+def commit_entries(root: str, commit: str) -> dict[str, Entry]:
+    found = re.findall(r"(\d+) \w+ (\w+)\t([^\0]*)\0", run(root, "ls-tree", "-r", "-z", commit))
+    return {path: Entry(mode, object) for mode, object, path in found}
+
+
+def changes(root: str, *revisions: str) -> list[Change]:
+    options = "--raw", "--no-abbrev", "--find-renames", "--ignore-submodules=none", "-z"
+    fields = iter(records(run(root, "diff", *options, *revisions, "--")))
+    found = []
+    for header in fields:
+        old_mode, _, old_object, _, status = header.split()
+        old_path = next(fields)
+        new_path = next(fields) if status[0] == "R" else None if status == "D" else old_path
+        found.append(Change(old_path, old_object if old_mode[1:3] == "10" else None, new_path))
+    return found
+
+
+def merge_base(root: str, ref: str, head: str = "HEAD") -> str:
+    """The commit that `--changed-since REF` compares with."""
     try:
         commit = run(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}").strip()
     except GitError as error:
-        run(root, "rev-parse", "--git-dir")  # Names the cause where git can't read the repository.
         branch = ref.removeprefix("origin/")
         fetch = f"git fetch origin {branch}:refs/remotes/origin/{branch}"
         advice = f"`{fetch}`, and name it origin/{branch}"
-        if _is_shallow(root):
+        # Where git can't read the repository at all, this call fails and names that cause.
+        if is_shallow(root):
             advice = f"`git fetch --unshallow` and {advice}"
-        raise UsageError(
-            f"--changed-since: git doesn't know `{ref}`. Fetch it with {advice}"
-        ) from error
+        raise UsageError(f"git doesn't know `{ref}`. Fetch it with {advice}") from error
     try:
-        base = run(root, "merge-base", commit, "HEAD").strip()
+        return run(root, "merge-base", commit, head).strip()
     except GitError as error:
         cause = "the two share no history"
-        if _is_shallow(root):
+        if is_shallow(root):
             cause = "this clone is shallow. Fetch the history with `git fetch --unshallow`"
-        raise UsageError(f"--changed-since: no merge base of `{ref}` and HEAD: {cause}") from error
-    changes = _diff(root, base)
-    changes.present.extend(_records(run(root, "ls-files", "--others", "--exclude-standard", "-z")))
-    return changes
+        raise UsageError(f"no merge base of `{ref}` and {head}: {cause}") from error
 
 
-def _is_shallow(root: str) -> bool:
+def is_shallow(root: str) -> bool:
     return run(root, "rev-parse", "--is-shallow-repository").strip() == "true"
 
 
-def index(root: str) -> dict[str, IndexEntry]:
-    records = (
-        record.partition("\t") for record in _records(run(root, "ls-files", "--stage", "-z"))
-    )
-    return {path: IndexEntry(*fields.split()) for fields, _, path in records}
+def read_object(root: str, name: str) -> bytes:
+    """A blob's bytes, up to one past the size limit. Raises OSError if git doesn't have it."""
+    server = _object_server(root, os.getpid())
+    assert server.stdin and server.stdout
+    server.stdin.write(os.fsencode(name) + b"\n")
+    server.stdin.flush()
+    header = server.stdout.readline().split()
+    if len(header) != 3 or not header[2].isdigit():
+        raise OSError(errno.ENOENT, "git doesn't have its text in this clone")
+    data = server.stdout.read(min(int(header[2]), limits.FILE_BYTES + 1))
+    left = int(header[2]) + 1 - len(data)
+    while left and (skipped := server.stdout.read(min(left, limits.FILE_BYTES))):
+        left -= len(skipped)
+    return data
 
 
-def index_kinds(root: str) -> dict[str, EntryKind]:
-    return {
-        path: "linked folder"
-        if entry.mode in ("120000", "160000") and os.path.isdir(f"{root}/{path}")
-        else "file"
-        for path, entry in index(root).items()
-    }
-
-
-def move_in_index(root: str, moves: Mapping[str, str], entries: Mapping[str, IndexEntry]) -> None:
-    """What `git mv` does to the index, for any number of files in one atomic write."""
-    lines = [f"0 {'0' * len(entries[source].object)}\t{source}\0" for source in moves]
-    lines += [f"{entries[s].mode} {entries[s].object}\t{target}\0" for s, target in moves.items()]
-    run(root, "update-index", "-z", "--index-info", stdin=os.fsencode("".join(lines)))
+@cache
+def _object_server(root: str, process_id: int) -> Process:
+    """One git for each worker process. It ends with that process, when its input closes."""
+    return start(root, "cat-file", "--batch")

@@ -1,15 +1,16 @@
-"""A repository or a plain folder of notes: its root, its settings and what it leaves out."""
+"""A repository or a plain folder of notes: its root, its files and its settings."""
 
+import errno
 import os
-from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from research_lint.lint.config.settings import Settings, settings_in
-from research_lint.lint.conventions.branch.marks import PLAN, SOURCE_INDEX
-from research_lint.lint.core.paths import base_name, folders_above, is_inside, join, parent, posix
-from research_lint.lint.core.rule import Rule
-from research_lint.lint.project import listing
-
-_INSIDE_A_PROJECT = (".research", ".craft")
+from research_lint.lint.config.profile import Profile, Profiles
+from research_lint.lint.config.request import Request
+from research_lint.lint.config.settings import SETTINGS_FILES, Settings, read_table, validate
+from research_lint.lint.core.io import read_bytes
+from research_lint.lint.core.paths import folders_above, is_inside, parent, posix, relative
+from research_lint.lint.core.setting import SettingsSource
+from research_lint.lint.project.tree import ResearchFolders, Tree
 
 
 def is_repository(folder: str) -> bool:
@@ -20,79 +21,124 @@ def repository_of(folder: str) -> str | None:
     return next((above for above in folders_above(folder) if is_repository(above)), None)
 
 
-def find_root(folder: str, cwd: str, rules: Sequence[Rule]) -> str:
+def find_root(folder: str, request: Request) -> str:
     """The repository's root. Without one, the folder of the settings, or where the run starts."""
     repository = repository_of(folder)
     if repository is not None:
-        return repository
-    start = cwd if is_inside(folder, cwd) else folder
+        # A research folder with a repository of its own still belongs to the project around it.
+        if not ResearchFolders(request.registry.folders).start_at(repository):
+            return repository
+        return find_root(parent(repository), request._replace(cwd=parent(repository)))
+    start = request.cwd if is_inside(folder, request.cwd) else folder
     for above in folders_above(start):
-        if settings_in(above, rules):
+        files = filter(os.path.isfile, (f"{above}/{name}" for name in SETTINGS_FILES))
+        if any(read_table(file, read_bytes) is not None for file in files):
             return above
-    # A run from inside a research tree still has to see the whole tree.
+    # A run from inside a research folder still has to see the whole of it.
+    known = [f for c in request.registry.conventions for f in (*c.folders, *c.stray_folders)]
     for above in folders_above(start):
-        name = base_name(above)
-        is_stray_tree = name == "research" and any(
-            os.path.isdir(f"{above}/{subtree}") for subtree in ("sections", "init")
-        )
-        if name in _INSIDE_A_PROJECT or is_stray_tree:
-            return parent(above)
+        for first, _, rest in (name.partition("/") for name in known):
+            if above.endswith(f"/{first}") and (not rest or os.path.isdir(f"{above}/{rest}")):
+                return parent(above)
     return start
+
+
+Version = bytes | tuple[str, str]
+"""A file's bytes, or the repository and the git object that hold them."""
+
+
+class Earlier(NamedTuple):
+    """A changed file's earlier versions."""
+
+    parents: list[Version]
+    ancestor: Version | None = None
+
+
+def read_version(version: Version) -> bytes:
+    """Raises OSError."""
+    if isinstance(version, bytes):
+        return version
+    from research_lint.lint.project.git import read_object
+
+    return read_object(*version)
 
 
 class Project:
     """Paths are relative to `root`, which is absolute and has no symlink in it."""
 
-    def __init__(self, root: str, rules: Sequence[Rule], given: Settings | None = None) -> None:
+    def __init__(self, root: str, request: Request) -> None:
         self.root = root
-        self.unlistable: dict[str, OSError] = {}
-        self.listing = listing.on_disk(root, self.unlistable)
-        self._rules = rules
-        self._given = given
+        self.request = request
+        self.tree = Tree(root, ResearchFolders(request.registry.folders))
+        self.earlier: dict[str, Earlier] = {}
+        self.profiles = Profiles(request)
         self._settings: dict[str, Settings] = {}
         self._excluded_folders = {"": False}
-        self._source_indexes: dict[str, str | None] = {}
 
     def absolute(self, path: str) -> str:
         return f"{self.root}/{path}"
 
-    def holds(self, path: str) -> bool:
-        """Whether `path` is still in the project once its symlinks are followed."""
-        return is_inside(posix(os.path.realpath(self.absolute(path))), self.root)
+    def path_of(self, absolute: str) -> str | None:
+        """The project's name for an absolute path. None if that is outside the project."""
+        return absolute[len(self.root) + 1 :] if is_inside(absolute, self.root) else None
+
+    def shown(self, path: str) -> str:
+        """`path` as the user sees it: relative to the current folder."""
+        cwd = self.request.cwd
+        return (path or ".") if self.root == cwd else relative(self.absolute(path), cwd)
+
+    def why_not_writable(self, path: str) -> str | None:
+        """A symlink may lead out of the project, or into another checkout inside it."""
+        real = posix(os.path.realpath(self.absolute(path)))
+        if real != self.absolute(path):
+            holder = repository_of(parent(real))
+            is_nested = holder is not None and len(holder) > len(self.root)
+            is_foreign = is_nested and not self.tree.research.start_at(holder or "")
+            if is_foreign or not is_inside(real, self.root):
+                return "it is a symlink to outside the project"
+        return None
+
+    def read(self, absolute: str) -> bytes:
+        """A file that a setting or an option names, as this run sees it. Raises OSError."""
+        path = self.path_of(posix(absolute))
+        if path is not None and self.tree.kind(path := self.tree.spelling(path)):
+            return self.tree.read(path)
+        is_an_option = absolute in (self.request.config, self.request.baseline)
+        if path is not None and self.tree.listed_by_git is not None and not is_an_option:
+            raise OSError(errno.ENOENT, "it is not in the commit. Add it with `git add`")
+        with open(absolute, "rb") as file:
+            return file.read()
 
     def settings(self, folder: str) -> Settings:
         """The nearest settings at or above `folder`."""
-        settings = self._given or self._settings.get(folder)
-        if settings is None:
-            settings = settings_in(posix(self.absolute(folder)), self._rules)
-            if settings is None:
-                settings = self.settings(parent(folder)) if folder else Settings(self.root)
-            self._settings[folder] = settings
-        return settings
+        if folder not in self._settings:
+            self._settings[folder] = self._find_settings(folder)
+        return self._settings[folder]
 
-    def for_globs(self, path: str, settings: Settings) -> str:
-        """`path` as the globs in `settings` see it."""
-        return self.absolute(path).removeprefix(f"{settings.folder}/")
+    def _find_settings(self, folder: str) -> Settings:
+        config, here = self.request.config, posix(self.absolute(folder))
+        if config and not folder:
+            return self._validate(config, read_table(config, self.read) or {}, self.request.cwd)
+        for name in () if config else SETTINGS_FILES:
+            path = f"{here}/{name}"
+            is_file = self.tree.entries(folder).get(name) == "file"
+            if is_file and (table := read_table(path, self.read)) is not None:
+                return self._validate(path, table, here)
+        return self.settings(parent(folder)) if folder else self._validate("", {}, here)
+
+    def _validate(self, path: str, table: Any, folder: str) -> Settings:
+        return validate(path, SettingsSource(table, self.root, folder, self.read), self.request)
+
+    def profile(self, path: str, *, is_folder: bool = False) -> Profile:
+        return self.profiles.of(self.settings(parent(path)), self.absolute(path) + "/" * is_folder)
 
     def is_excluded(self, path: str, *, is_folder: bool = False) -> bool:
         if is_folder and path in self._excluded_folders:
             return self._excluded_folders[path]
         folder = parent(path)
         excluded = self.is_excluded(folder, is_folder=True)
-        if not excluded and (settings := self.settings(folder)).exclude:
-            name = self.for_globs(path, settings) + ("/" if is_folder else "")
-            excluded = bool(settings.exclude.verdict(name))
+        if not excluded and (globs := self.settings(folder).values["exclude"]):
+            excluded = globs.matches(self.absolute(path) + "/" * is_folder)
         if is_folder:
             self._excluded_folders[path] = excluded
         return excluded
-
-    def source_index(self, folder: str) -> str | None:
-        """The `_sources.md` of the topic that `folder` is, or lies in."""
-        if folder not in self._source_indexes:
-            entries = self.listing.entries(folder)
-            index = join(folder, SOURCE_INDEX) if SOURCE_INDEX in entries else None
-            is_topic = PLAN in entries or f"/{parent(folder)}".endswith("/.craft/research")
-            if folder and not index and not is_topic:
-                index = self.source_index(parent(folder))
-            self._source_indexes[folder] = index
-        return self._source_indexes[folder]

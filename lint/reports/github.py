@@ -1,12 +1,10 @@
-"""The format `github`: annotations for GitHub Actions, and the job summary."""
+"""The format `github`: annotations for GitHub Actions."""
 
-import os
 from collections.abc import Sequence
 
 from research_lint.lint.core.rule import Rule
 from research_lint.lint.core.terminal import printable
 from research_lint.lint.core.violation import Report
-from research_lint.lint.reports.job_summary import append_job_summary
 from research_lint.lint.reports.placing import Placed, placed
 from research_lint.lint.reports.text import place, summary
 
@@ -15,11 +13,8 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def render(report: Report, rules: Sequence[Rule]) -> str:
-    """In a job, this also adds to its summary: a step shows only 10 annotations of a severity."""
-    items, closing = placed(report.violations), summary(report)
-    if file := os.environ.get("GITHUB_STEP_SUMMARY"):
-        append_job_summary(file, items, totals=closing[-1])
-    return "".join(f"{line}\n" for line in [*map(_annotation, items), *closing])
+    lines = [*map(_annotation, placed(report.violations)), *summary(report)]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def command(name: str, message: str, **properties: object) -> str:

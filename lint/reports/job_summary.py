@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from html import escape
 from itertools import accumulate
 
-from research_lint.lint.core.errors import reason
+from research_lint.lint.core.errors import UsageError, reason
 from research_lint.lint.core.messages import plural
-from research_lint.lint.core.terminal import complain, printable
-from research_lint.lint.reports.placing import Placed
-from research_lint.lint.reports.text import place
+from research_lint.lint.core.terminal import printable
+from research_lint.lint.core.violation import Report
+from research_lint.lint.reports.placing import Placed, placed
+from research_lint.lint.reports.text import place, summary
 
 # GitHub drops the whole of a step's summary when it is larger.
 _MOST_BYTES = 1024 * 1024
@@ -18,12 +19,14 @@ _MOST_BYTES = 1024 * 1024
 _TABLE = "<table>\n<tr><th>Place</th><th>Rule</th><th>Message</th></tr>\n{}</table>\n\n"
 
 
-def append_job_summary(file: str, items: Sequence[Placed], totals: str) -> None:
+def append_job_summary(file: str, report: Report) -> None:
+    """A step shows only 10 annotations of each severity, so the summary lists them all."""
+    items, totals = placed(report.violations), summary(report)[-1]
     try:
         with open(file, "ab") as stream:
             stream.write(_page(items, totals, room=_MOST_BYTES - stream.tell()))
     except OSError as error:
-        complain(f"can't write the job summary {file}: {reason(error)}")
+        raise UsageError(f"can't write the job summary {file}: {reason(error)}") from error
 
 
 def _page(items: Sequence[Placed], totals: str, room: int) -> bytes:

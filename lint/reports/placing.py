@@ -7,7 +7,7 @@ from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
 
-from research_lint.lint.core.paths import is_inside, is_markdown, posix, resolved
+from research_lint.lint.core.paths import is_inside, is_markdown, posix, relative, resolved
 from research_lint.lint.core.terminal import printable
 from research_lint.lint.core.violation import Violation
 from research_lint.lint.project.project import repository_of
@@ -47,7 +47,7 @@ def placed(violations: Iterable[Violation]) -> list[Placed]:
     def locate(shown: str) -> tuple[str, str]:
         path = resolved(cwd, shown)
         root = _root(path, cwd)
-        return _relative(path, root), _relative(_anchor(path), root)
+        return relative(path, root), relative(_anchor(path), root)
 
     seen: Counter[str] = Counter()
     result = []
@@ -65,13 +65,6 @@ def _root(path: str, cwd: str) -> str:
     checkouts = filter(None, map(os.environ.get, _CHECKOUT_VARIABLES))
     roots = repository_of(cwd), repository_of(path), *map(posix, map(os.path.realpath, checkouts))
     return next((root for root in roots if root is not None and is_inside(path, root)), cwd)
-
-
-def _relative(path: str, root: str) -> str:
-    try:
-        return posix(os.path.relpath(path or "/", f"{root}/"))
-    except ValueError:
-        return path  # On another drive.
 
 
 def _anchor(path: str) -> str:

@@ -9,8 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from research_lint.lint.core.io import write_atomically
-from research_lint.lint.engine.cache import cache_folder
+from research_lint.lint.core.io import cache_folder, write_atomically
 from research_lint.lint.verify.fetching import Fetched
 from research_lint.lint.verify.model import Page
 

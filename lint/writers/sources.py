@@ -5,20 +5,21 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from research_lint.lint.conventions.branch import index
+from research_lint.lint.config.request import Request
+from research_lint.lint.conventions.branch import index, source_index
 from research_lint.lint.conventions.branch.marks import SOURCE_INDEX
 from research_lint.lint.conventions.branch.model import Branch
-from research_lint.lint.conventions.kinds import Unreadable
+from research_lint.lint.core.convention import Unreadable
 from research_lint.lint.core.errors import LimitError, UsageError, reason
-from research_lint.lint.core.io import read_bytes, write_atomically
+from research_lint.lint.core.io import read_bytes, rewrite
 from research_lint.lint.core.messages import plural
 from research_lint.lint.core.paths import ancestors, join, parent
 from research_lint.lint.core.rule import Edit
-from research_lint.lint.engine.job import Job
-from research_lint.lint.engine.load import read_file
-from research_lint.lint.engine.run import Run
+from research_lint.lint.engine.load import Loader, RecordedLookups
+from research_lint.lint.engine.workers import map_files
 from research_lint.lint.fixing.edits import apply_edits
 from research_lint.lint.markdown.document import Document
+from research_lint.lint.project.discovery import Projects
 from research_lint.lint.project.project import Project
 
 
@@ -32,47 +33,38 @@ class _Branch(NamedTuple):
     """Each as `:line: why`, to follow the path."""
 
 
-def write_source_index(run: Run, topic: str) -> list[str]:
+def write_source_index(request: Request, topic: str) -> list[str]:
     """The lines that say what was done."""
-    run.discover()
-    scope, folder = run.discovery.locate(topic)
-    project, target = scope.project, join(folder, SOURCE_INDEX)
-    jobs = [
-        job._replace(source_index=None)
-        for job in sorted(run.jobs(scope), key=lambda job: job.path)
-        if not job.source_index
-        or job.source_index == target
-        or parent(job.source_index) in {*ancestors(folder), ""}
-    ]
-    read = zip(jobs, run.map(partial(_read_branch, folder=folder), jobs), strict=True)
-    branches = {job.path: branch for job, branch in read if branch}
+    scope, folder = Projects(request).locate(topic)
+    scope.add_folder(folder)
+    project, loader, target = scope.project, Loader(scope.project), join(folder, SOURCE_INDEX)
+    # A folder below with an index of its own is another topic.
+    own = {None, *(join(above, SOURCE_INDEX) for above in (*ancestors(folder), ""))}
+    lookups = RecordedLookups(loader)
+    paths = [p for p in sorted(scope.markdown_files()) if source_index(lookups, parent(p)) in own]
+    read = zip(paths, map_files(partial(_read_branch, loader, folder), paths, request), strict=True)
+    branches = {path: branch for path, branch in read if branch}
     if not branches:
         raise UsageError(f"no branch file in {topic}")
-    if places := [
-        run.shown_path(project.root, path) + why
-        for path, b in branches.items()
-        for why in b.unclear
-    ]:
+    if places := [project.shown(path) + why for path, b in branches.items() for why in b.unclear]:
         raise UnclearSourcesError(*places)
-    name = run.shown_path(project.root, target)
+    name = project.shown(target)
     try:
-        return _write(
-            project, target, name, [use for branch in branches.values() for use in branch.uses]
-        )
+        return _write(project, target, name, [use for b in branches.values() for use in b.uses])
     except (OSError, UnicodeError, LimitError) as error:
         cause = reason(error) if isinstance(error, OSError) else str(error)
         raise UsageError(f"can't write {name}: {cause}") from error
 
 
-def _read_branch(job: Job, folder: str) -> _Branch | None:
-    model = read_file(job)
+def _read_branch(loader: Loader, folder: str, path: str) -> _Branch | None:
+    model = loader.load(loader.file(path))
     if isinstance(model, Unreadable):
         return _Branch([], [f": {model.reason}"])
     if not isinstance(model, Branch):
         return None
     unclear = [f":{model.document.line_number(at)}: {why}" for at, why in sorted(_unclear(model))]
     return _Branch(
-        [] if unclear else index.uses_in(model, job.path.removeprefix(f"{folder}/")), unclear
+        [] if unclear else index.uses_in(model, path.removeprefix(f"{folder}/")), unclear
     )
 
 
@@ -101,8 +93,8 @@ def _unclear(branch: Branch) -> Iterator[tuple[int, str]]:
 
 def _write(project: Project, target: str, name: str, uses: list[index.Use]) -> list[str]:
     path = project.absolute(target)
-    if not project.holds(target):
-        raise OSError("it is a symlink to outside the project")
+    if why := project.why_not_writable(target):
+        raise OSError(why)
     old = read_bytes(path) if os.path.exists(path) else None
     text = "# Sources\n" if old is None else old.decode()
     document = Document(text)
@@ -115,7 +107,7 @@ def _write(project: Project, target: str, name: str, uses: list[index.Use]) -> l
     count = plural(len({use.identity for use in uses}), "source")
     if new.encode() == old:
         return [f"{name} is up to date: {count}"]
-    write_atomically(path, new.encode(), expected=old)
+    rewrite(path, old, new.encode())
     return [
         f"Wrote {count} to {name}",
         *(f"Dropped a row that no branch cites: {row}" for row in dropped),

@@ -1,4 +1,4 @@
-"""A file of ours can be read: it opens, is UTF-8, is within the limits, and has no merge markers.
+"""A note can be read: it opens, is UTF-8, is within the limits, and has no merge markers.
 
 Such a file gets this violation alone. Any other Markdown file that can't be read gets it as a
 warning, because its kind is unknown.
@@ -24,7 +24,7 @@ In an HttpOnly cookie.
 
 from collections.abc import Iterator
 
-from research_lint.lint.conventions.kinds import Unreadable
+from research_lint.lint.core.convention import Unreadable
 from research_lint.lint.core.rule import Problem
 
 

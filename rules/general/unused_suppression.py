@@ -24,7 +24,7 @@ from collections.abc import Iterator
 
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Fix, Problem, replace
-from research_lint.lint.engine.suppressions import Audit, Suppression
+from research_lint.lint.core.suppression import Audit, Suppression
 from research_lint.lint.markdown.document import Document
 
 

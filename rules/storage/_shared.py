@@ -23,7 +23,7 @@ def rename(layout: Layout, section: Section, name: SectionName, *, safe: bool = 
 def exact_files(
     layout: Layout, folder: str, names: tuple[str, str], twin: str
 ) -> Iterator[Problem]:
-    """`folder` holds just `names`. `twin` is what the other tree calls the first of them."""
+    """`folder` holds just `names`. `twin` is a name that writers confuse with the first."""
     entries = layout.entries(folder)
     others = sorted(name for name, kind in entries.items() if name not in names or kind != "file")
     for wanted in names:

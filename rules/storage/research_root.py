@@ -1,8 +1,8 @@
 """Research lives in `.research/sections/` and `.research/init/`, and nowhere else.
 
 Readers look in those two folders only. Research elsewhere is known by its shape, such as a
-`01-2-name` folder with `research.md` and `sources.md`. A `.research/` with nothing of the
-convention in it is likely your own, and gets one warning.
+`01-2-name` folder with `research.md` and `sources.md`. A `.research/` with no section folder
+and none of the convention's file names is likely your own, and gets one warning.
 
 Fix: safe where the dot is missing, the case is wrong, or a section lies directly in `.research/`.
 Any other move is unsafe, as is every move out of `docs/` or `cache/`.
@@ -25,7 +25,7 @@ Good:
 import re
 from collections.abc import Iterator
 
-from research_lint.lint.conventions.storage.layout import CHAPTER, Layout, Tree
+from research_lint.lint.conventions.storage.layout import CHAPTER, Layout, Tree, has_section_numbers
 from research_lint.lint.conventions.storage.names import (
     INIT,
     INIT_FILES,
@@ -46,6 +46,12 @@ def check(layout: Layout) -> Iterator[Problem]:
     for tree in layout.trees:
         yield from _misplaced_root(layout, tree.path)
         yield from _unexpected_entries(layout, tree)
+    for tree in layout.foreign:
+        message = (
+            f"holds no section and none of the files of {INIT}/. If this folder is your own, "
+            f'add "/{tree.path}/" to the `exclude` setting'
+        )
+        yield Problem(tree.path, message, doubtful=True)
     for folder in layout.outside:
         name = base_name(folder)
         if name[:1].isdigit() and _is_section(layout, folder):
@@ -88,13 +94,6 @@ def _unexpected_entries(layout: Layout, tree: Tree) -> Iterator[Problem]:
     folders = [name for name, kind in entries.items() if kind != "file"]
     paths = [join(root, name) for name in entries if name not in {SECTIONS, INIT} & {*folders}]
     paths = [path for path in paths if path in layout.scope]
-    if paths and not any(map(_belongs_to_convention, folders)):
-        message = (
-            f"holds neither {SECTIONS}/ nor {INIT}/. If this folder is your own, "
-            f'add "/{root}/" to the `exclude` setting'
-        )
-        yield Problem(root, message, doubtful=True)
-        return
     inside, loose_files = layout.read_sections(root) if paths else ([], [])
     home = join(root, SECTIONS)
     for path in paths:
@@ -122,22 +121,9 @@ def _unexpected_entries(layout: Layout, tree: Tree) -> Iterator[Problem]:
             yield Problem(path, f"{ROOT}/ holds only two folders: expected this in {expected}")
 
 
-def _belongs_to_convention(folder: str) -> bool:
-    return bool(
-        folder.lower() in (SECTIONS, INIT, "section")
-        or re.fullmatch(rf"{CHAPTER}|ch[0-9]{{1,3}}", folder)
-        or _has_section_numbers(folder)
-    )
-
-
-def _has_section_numbers(folder: str) -> bool:
-    name = read_section_name(folder)
-    return name is not None and len(name.chapter) <= 3 and len(name.section) <= 3
-
-
 def _is_section(layout: Layout, folder: str) -> bool:
     name, above = base_name(folder), parent(folder).lower()
-    if f"/{above}".endswith(f"/research/{SECTIONS}") and _has_section_numbers(name):
+    if f"/{above}".endswith(f"/research/{SECTIONS}") and has_section_numbers(name):
         return not layout.entries(folder).keys().isdisjoint({*SECTION_FILES, *INIT_FILES})
     if not re.match(_SHAPE, name):
         return False

@@ -1,9 +1,10 @@
 """The slug is lower-case `a-z` and `0-9`, with single hyphens between words.
 
 One title must always give one folder. Other characters are removed, never transliterated. In an
-existing folder's name, an underscore counts as a word break.
+existing folder's name, an underscore counts as a word break. A title in another script leaves no
+slug, so `01-3-` is a valid name.
 
-Fix: safe. Unsafe if a letter or digit would go (`café`), and none if nothing would be left.
+Fix: safe. Unsafe if a letter or digit would go (`café`).
 
 Bad:
 
@@ -22,7 +23,7 @@ Good:
 
 from collections.abc import Iterator
 
-from research_lint.lint.conventions.storage.layout import Layout, from_root
+from research_lint.lint.conventions.storage.layout import Layout
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Problem
 from research_lint.rules.storage._shared import named_sections, rename
@@ -31,15 +32,7 @@ from research_lint.rules.storage._shared import named_sections, rename
 def check(layout: Layout) -> Iterator[Problem]:
     for section, name in named_sections(layout):
         slug = name.normal_slug
-        if not slug:
-            expected = (
-                f"{from_root(section.home)}/{'-'.join(name.numbers)}-<slug>/ with a slug in a-z"
-                " and 0-9"
-            )
-            yield Problem(
-                section.path, f"nothing of {shown(name.slug)} fits a slug: expected {expected}"
-            )
-        elif slug != name.slug:
+        if slug != name.slug:
             message = (
                 f"the slug {shown(name.slug)} is not in normal form: expected {section.expected}"
             )

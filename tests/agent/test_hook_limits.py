@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from support import COMMAND, LOG, LOG_PATH, REPOSITORY, run, swap, write_tree
+from support import BRANCH, COMMAND, LOG, LOG_PATH, REPOSITORY, run, swap, write_tree
 
 SILENCE = (0, "", "")
 
@@ -79,7 +79,7 @@ def test_wrong_settings_never_block(agent, project):
 
 def test_a_crash_never_blocks(project, monkeypatch):
     broken = "raise RuntimeError('half installed')"
-    write_tree(project, {"broken/markdown_it.py": broken, LOG_PATH: LOG})
+    write_tree(project, {"broken/yaml.py": broken, LOG_PATH: BRANCH})
     monkeypatch.setenv("PYTHONPATH", str(project / "broken"))
     call = {"tool_name": "Edit", "tool_input": {"file_path": str(project / LOG_PATH)}}
     event = json.dumps({"hook_event_name": "PreToolUse", **call})

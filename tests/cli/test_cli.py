@@ -33,7 +33,7 @@ def test_the_examples():
     clean, drift = (run(cwd=REPOSITORY / "examples" / name) for name in ("clean", "drift"))
     assert (clean.returncode, clean.stdout) == (
         0,
-        "Checked 1 section, 1 log and 1 branch: no violations.\n",
+        "Checked 1 section, 1 log and 1 branch file: no violations.\n",
     )
     assert drift.returncode == 1
 
@@ -44,7 +44,7 @@ def test_text_shows_the_line_and_the_spot():
         "notes/auth.md:30:5: error L6 (qa-numbering): expected Q2, found Q3 [fixable]\n"
         "   30 | ### Q3\n"
         "      |     ^^\n\n"
-        "Checked 0 sections, 1 log and 0 branches: 1 error. --fix would mend 1.\n"
+        "Checked 1 log: 1 error. --fix would fix 1.\n"
     )
 
 
@@ -142,7 +142,7 @@ def test_awkward_files_are_one_violation_each():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        pytest.param(BRANCH + "x" * limits.FILE_BYTES, "larger than 16 MiB", id="size"),
+        pytest.param(BRANCH + "x" * limits.FILE_BYTES, "larger than 4 MiB", id="size"),
         pytest.param(BRANCH + "\n" * limits.FILE_LINES, "more than 500,000 lines", id="lines"),
         pytest.param(
             swap(BRANCH, "status", f"a: {'x' * 70_000}\nstatus"), "longer than", id="yaml size"
@@ -182,7 +182,7 @@ def test_a_closed_pipe():
 
 
 def test_ctrl_c(monkeypatch, capsys):
-    monkeypatch.setattr(check.Run, "check", lambda run: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(check, "check", lambda request: signal.raise_signal(signal.SIGINT))
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         assert cli.main([]) == 130
@@ -196,9 +196,9 @@ def test_the_parsers_load_only_for_a_file_of_ours():
         return run(env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
 
     write_tree(".", {"README.md": "# Research: x\n\n## Context\n"} | section("01-1-a"))
-    assert "markdown_it" not in imported()
+    assert "lint.markdown" not in imported()
     write_tree(".", {LOG_PATH: LOG})
-    assert "markdown_it" in imported()
+    assert "lint.markdown" in imported()
     assert " yaml" not in imported()
 
 

@@ -84,7 +84,7 @@ def test_primary_types():
     [
         ("exlude = []", "unknown key `exlude`. Did you mean `exclude`?"),
         ('select = "B1"', "`select` must be a list of strings"),
-        ('ignore = ["B99"]', "`ignore`: unknown rule `B99`"),
+        ('ignore = ["B99"]', "`ignore` has the unknown rule `B99`"),
         ('severity = {B1 = "fatal"}', "`severity.B1` must be"),
         ("per-file-ignores = []", "`per-file-ignores` must be a table"),
         ('primary-types = ["wiki"]', "`primary-types` must be"),

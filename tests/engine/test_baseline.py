@@ -37,7 +37,7 @@ def test_format_1_is_written_and_read_as_it_was_released():
     assert Path("baseline.jsonl").read_text() == STORED.read_text()
     done = run("--baseline", STORED, cwd="notes")
     assert (done.returncode, found("--baseline", STORED)) == (0, [])
-    assert "The baseline passed over 1." in done.stdout
+    assert "The baseline skipped 1." in done.stdout
     assert "no longer needed" not in done.stdout
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from research_lint.lint.config.request import Request
+from research_lint.lint.cli.registry import request_here
 from research_lint.lint.engine import cache, run, workers
-from research_lint.rules import RULES
+from research_lint.lint.engine.check import Checker
 from support import BRANCH, BRANCH_PATH, COMMAND, LOG, found, section, swap, write_tree
 
 BAD_LOG = swap(LOG, "### Q2", "### Q3")
@@ -23,14 +23,16 @@ def notes(project):
 @pytest.fixture
 def parsed(monkeypatch):
     """The paths that are checked anew, with every file old enough to be cached."""
-    paths, check_file = [], run.check_file
+    paths, check_file = [], Checker.check_file
     monkeypatch.setattr(cache, "_SETTLED_NS", 0)
-    monkeypatch.setattr(run, "check_file", lambda job: paths.append(job.path) or check_file(job))
+    monkeypatch.setattr(
+        Checker, "check_file", lambda c, path: paths.append(path) or check_file(c, path)
+    )
     return paths
 
 
 def check(**options):
-    return run.Run(RULES, Request(os.getcwd(), **{"use_cache": True} | options)).check()
+    return run.check(request_here()._replace(**{"use_cache": True} | options))
 
 
 def test_a_second_run_reads_no_file(parsed):

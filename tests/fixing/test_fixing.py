@@ -9,11 +9,13 @@ import pytest
 from hypothesis import given
 
 from research_lint.lint import api
+from research_lint.lint.cli.registry import REGISTRY, request_here
 from research_lint.lint.config.request import Request
 from research_lint.lint.core.rule import Problem, Rule, insert
 from research_lint.lint.fixing import apply as disk
 from research_lint.lint.fixing import patch
 from research_lint.lint.fixing import run as fixing
+from research_lint.lint.project.project import Project
 from research_lint.rules import RULES
 from support import (
     BRANCH,
@@ -36,7 +38,7 @@ OLD, NEW = ".research/sections/1-2-x", ".research/sections/01-2-x"
 
 
 def fix(rules=RULES):
-    return fixing.fix(rules, Request(os.getcwd()), unsafe=False)
+    return fixing.fix(Request(REGISTRY._replace(rules=rules), os.getcwd()), unsafe=False)
 
 
 def test_the_report_says_what_was_fixed_and_what_is_left():
@@ -47,7 +49,7 @@ def test_the_report_says_what_was_fixed_and_what_is_left():
         f"{NEW}: error R6: missing sources.md: expected {NEW}/sources.md",
         f"Moved {OLD} to {NEW}",
         f"Fixed {LOG_PATH}: L6",
-        "Checked 1 section, 1 log and 0 branches: 2 fixed, 1 error left.",
+        "Checked 1 section and 1 log: 2 fixed, 1 error left.",
     ]
 
 
@@ -121,18 +123,19 @@ def test_a_file_that_changed_since_it_was_read_is_skipped(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("place", "words"),
-    [("**Answer:**", "would have changed verbatim text"), ("## Context", "didn't settle")],
+    "place", ["**Answer:**", "## Context"], ids=["alters a prompt", "never settles"]
 )
-def test_a_faulty_fix_writes_nothing(monkeypatch, place, words):
-    def check(log):
+def test_a_faulty_fix_is_skipped_alone(monkeypatch, place):
+    def faulty(log):
         at = log.document.text.index(place)
         yield Problem((at, at), "faulty", insert(at, "Word\n"))
 
-    monkeypatch.setattr(Rule, "check", property(lambda rule: check))
-    write_tree(".", {LOG_PATH: LOG})
-    (failure,) = fix([Rule(f"X{len(place)}", "faulty", "log", "", "error")]).failures
-    assert words in failure
+    real = Rule.check.fget
+    monkeypatch.setattr(Rule, "check", property(lambda r: faulty if r.id == "X1" else real(r)))
+    write_tree(".", {LOG_PATH: BAD_LOG})
+    report = fix([Rule("X1", "faulty", "log", ""), *RULES])
+    (left,) = report.violations
+    assert (left.fix, "needs a manual edit" in left.message, report.failures) == (None, True, ())
     assert read_tree(".") == {LOG_PATH: LOG.encode()}
 
 
@@ -163,10 +166,10 @@ def test_a_rename_in_case_alone_where_case_is_ignored():
     # A hard link shows what such a file system shows: both names lead to one file.
     write_tree(".", {"A.md": "one", "B.md": "two", "b.md": "other"})
     os.link("A.md", "a.md")
-    project = fixing.Run(RULES, Request(os.getcwd())).discover()[0].project
-    disk._move(project, "A.md", "a.md")
+    project = Project(os.getcwd(), request_here())
+    disk.rename(project, "A.md", "a.md")
     with pytest.raises(FileExistsError):
-        disk._move(project, "B.md", "b.md")
+        disk.rename(project, "B.md", "b.md")
     assert Path("b.md").read_text() == "other"
 
 
@@ -231,9 +234,9 @@ def test_a_killed_run_is_finished_by_the_next(repository, monkeypatch):
     write_tree(".", {"research/1-2-x/sources.md": "[up](../../README.md)"})
     commit_all()
     with monkeypatch.context() as killed, pytest.raises(SystemExit):
-        killed.setattr(disk, "_move", lambda *move: exit())
+        killed.setattr(disk, "rename", lambda *move: exit())
         fix()
-    write_tree(".", {"research/1-2-x/.0a1b.research-lint-tmp": "half"})
+    write_tree(".", {"research/1-2-x/.research.md.0a1b.research-lint-tmp": "half"})
     assert fix().violations == []
     assert read_tree(".") == {
         "README.md": f"[a]({NEW}/research.md)".encode(),

@@ -9,9 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from research_lint.lint import api
-from research_lint.lint.config.request import Request
+from research_lint.lint.cli.registry import request_here
 from research_lint.lint.fixing.run import fix
-from research_lint.rules import RULES
 from support import BRANCH, BRANCH_PATH, LOG, LOG_PATH, read_tree, write_tree
 from support.strategies import (
     BRANCH_FAULTS,
@@ -66,7 +65,7 @@ def test_safe_fixes_give_back_the_valid_project(data, pairs, line_end, folder, n
 
     shutil.rmtree("example", ignore_errors=True)
     write_tree("example", tree(log, branch, folder, name))
-    report = fix(RULES, Request(os.path.abspath("example")), unsafe=False)
+    report = fix(request_here()._replace(cwd=os.path.abspath("example")), unsafe=False)
     assert (report.violations, report.failures) == ([], ())
     assert read_tree("example") == tree(log_of(pairs), BRANCH, SECTION, "research.md")
 

@@ -5,10 +5,7 @@ from hypothesis import strategies as st
 from pygls.workspace import PositionCodec
 
 from research_lint.lint.cli.main import main
-from research_lint.lint.core.rule import replace
-from research_lint.lint.lsp.analysis import Analysis
 from research_lint.lint.lsp.buffer import Buffer
-from support import LOG, LOG_PATH
 
 texts = st.text("a😀\ufeff\u2028\r\n", max_size=12)
 
@@ -27,12 +24,6 @@ def test_edits_give_exactly_the_new_text(old, new):
         assert start <= end
         data = data[:start] + edit.new_text.encode() + data[end:]
     assert data.decode() == new
-
-
-def test_a_fix_that_would_change_an_answer_is_withheld(project):
-    analysis = Analysis(str(project), str(project / LOG_PATH), Buffer(LOG, PositionCodec()))
-    fixes = [replace((LOG.index(word), LOG.index(word) + 4), "oops") for word in ("auth", "Http")]
-    assert [analysis.with_fix(fix) for fix in fixes] == [LOG.replace("auth", "oops", 1), None]
 
 
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch, capsys):

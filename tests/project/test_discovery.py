@@ -95,7 +95,7 @@ def test_no_gitignore_from_above_the_repository():
     )
     git("init", "--quiet", "inner")
     assert found(cwd="inner") == [("L6", "auth.md")]
-    assert found() == [("L6", "inner/auth.md")]
+    assert found("inner") == [("L6", "inner/auth.md")]
 
 
 def test_a_repository_below_a_research_folder():
@@ -161,11 +161,3 @@ def test_changed_since(repository):
     done = run("--changed-since", "origin/trunk")
     assert done.returncode == 2
     assert "git fetch origin trunk" in done.stderr
-
-
-def test_a_symlinked_root_is_no_stray_and_is_checked_when_named():
-    write_tree(".", section("1-1-a", "store/sections"))
-    os.symlink("store", ".research")
-    done = run()
-    assert (done.returncode, ".research is a symlink" in done.stdout) == (0, True)
-    assert found(".research") == [("R3", f"{SECTIONS}/1-1-a")]

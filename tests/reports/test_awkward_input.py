@@ -109,7 +109,7 @@ def test_any_name_and_message_stay_one_violation(format, name, message):
     violation = Violation(
         "L6", "qa-numbering", "error", f"{name}.md", message, None, 1, 1, 2, message
     )
-    text = render(Report([violation], Checked(logs=1)), (), format)
+    text = render(Report([violation], Checked()), (), format)
     encoded = text.encode()
     assert not ACTED_ON.search(text)
     assert len(commands(text)) == (format == "github")

@@ -4,6 +4,7 @@ import pytest
 
 from research_lint.lint.core.violation import Checked, Report, Violation
 from research_lint.lint.reports import render
+from research_lint.lint.reports.job_summary import append_job_summary
 from support import run
 from support.workflow_commands import commands
 
@@ -29,7 +30,7 @@ def test_annotations(drift):
         "::notes/auth.md:30:5: expected Q2, found Q3"
     )
     assert warning.startswith("::warning file=notes/old.md,line=1,")
-    assert totals.startswith("Checked 1 section, 2 logs and 0 branches: 2 errors and 1 warning.")
+    assert totals.startswith("Checked 1 section and 2 logs: 2 errors and 1 warning.")
 
 
 def test_the_summary_is_added_to_and_lists_everything(drift, summary):
@@ -43,7 +44,7 @@ def test_the_summary_is_added_to_and_lists_everything(drift, summary):
 def test_a_clean_summary_says_what_was_checked(summary):
     assert run("--format", "github").returncode == 0
     assert summary.read_text().strip() == (
-        "### research-lint\n\nChecked 0 sections, 0 logs and 0 branches: no violations."
+        "### research-lint\n\nChecked 0 research notes: no violations."
     )
 
 
@@ -52,7 +53,9 @@ def test_a_long_summary_is_cut_to_fit_and_keeps_the_errors(summary, used):
     summary.write_text("x" * used)
     warning = Violation("B10", "unused-source", "warning", "a.md", "調<" * 200)
     error = Violation("L6", "qa-numbering", "error", "z.md", "the last one")
-    log = render(Report([warning] * 1000 + [error], Checked()), (), "github")
+    report = Report([warning] * 1000 + [error], Checked())
+    log = render(report, (), "github")
+    append_job_summary(str(summary), report)
     page = summary.read_text()
     assert MEBIBYTE - 2000 < summary.stat().st_size <= MEBIBYTE
     assert "the last one" in page
@@ -69,5 +72,5 @@ def test_a_full_summary_is_left_alone(drift, summary):
 def test_an_unwritable_summary_costs_no_annotation(drift, summary):
     summary.mkdir()
     done = run("--format", "github")
-    assert (done.returncode, len(commands(done.stdout))) == (1, 3)
+    assert (done.returncode, len(commands(done.stdout))) == (2, 3)
     assert "can't write the job summary" in done.stderr

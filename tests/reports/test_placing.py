@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from support import LOG, git, run, swap, write_tree
+from support import LOG, git, run, section, swap, write_tree
 
 FILES = [".research/sections/1-2-core/research.md", "notes/auth.md", "notes/old.md"]
 
@@ -29,7 +29,7 @@ def test_the_current_folder_makes_no_difference(drift, format):
 
 def test_a_nested_repository_keeps_its_prefix(drift):
     git("init", "--quiet", "notes")
-    assert paths() == FILES
+    assert paths(".", "notes") == FILES
 
 
 @pytest.mark.parametrize("variable", ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"])
@@ -49,7 +49,7 @@ def test_a_checkout_without_git(drift, variable):
 )
 def test_a_folder_is_anchored_at_a_file_in_it(repository, names, anchor):
     write_tree(repository / ".research/extra", dict.fromkeys(names, ""))
-    (repository / ".research/sections").mkdir()
+    write_tree(repository, section("01-1-a"))
     (issue,) = issues()
     assert issue["location"] == {"path": f".research/extra/{anchor}", "lines": {"begin": 1}}
     assert ".research/extra/: " in issue["description"]

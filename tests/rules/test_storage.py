@@ -170,7 +170,14 @@ def test_root(given, violations, fixed):
     case(
         "no slug left",
         pair(f"{S}/01-1-한국어"),
-        f"{S}/01-1-한국어 | R5: with a slug in a-z and 0-9",
+        f"{S}/01-1-한국어 | R5 unsafe: expected {S}/01-1-/",
+        fixed=pair(f"{S}/01-1-"),
+    ),
+    case("the empty slug of a Korean title", pair(f"{S}/01-3-")),
+    case(
+        "another convention's sections",
+        [".research/claims.md", f"{S}/03-pumps.md", f"{S}/03-valves.md"],
+        ".research | R1 warning: If this folder is your own",
     ),
     case("two parts", pair(f"{S}/01-2"), f"{S}/01-2 | R2: <chapter>-<section>-<slug>"),
     case("no numbers", pair(f"{S}/intro"), f"{S}/intro | R2: such as 01-2-core-concepts"),

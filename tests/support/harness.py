@@ -4,15 +4,13 @@ In a case's text, `▸` marks where each violation starts. A violation is writte
 kind of its fix if it has one, and a part of its message: `L6 safe: expected Q2`.
 """
 
-import os
 import re
 
 import pytest
 
 from research_lint.lint import api
-from research_lint.lint.config.request import Request
+from research_lint.lint.cli.registry import request_here
 from research_lint.lint.fixing.run import fix
-from research_lint.rules import RULES
 from support import read_tree, write_tree
 
 SAVED_AS = {
@@ -76,12 +74,12 @@ def check_tree_case(given, violations, fixed):
     split = [re.split(r" \| ", violation, maxsplit=1) for violation in violations]
     report = api.check_paths()
     _compare(report.violations, [rest for _, rest in split], [path for path, _ in split])
-    request = Request(os.getcwd())
+    request = request_here()
     if "safe" not in {violation.fix for violation in report.violations}:
-        fix(RULES, request, unsafe=False)
+        fix(request, unsafe=False)
         assert read_tree(".") == original
     for _ in range(2):
-        after = fix(RULES, request, unsafe=True)
+        after = fix(request, unsafe=True)
         assert not after.failures
         assert not any(violation.fix for violation in after.violations)
         ends = given if fixed is None else fixed

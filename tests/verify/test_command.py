@@ -46,7 +46,7 @@ def test_the_report_counts_each_verdict(sources):
         f"{PATH}:10:12: error V1: {NOT_FOUND}",
         f"{PATH}:14:12: warning V2: the quote can't be verified. S3: HTTP 404 Not Found",
         "Looked for 3 quotes: 1 found, 1 not found, 1 unverified.",
-        "Checked 0 sections, 0 logs and 1 branch: 1 error and 1 warning.",
+        "Checked 1 branch file: 1 error and 1 warning.",
     ]
     assert (done.returncode, done.stderr) == (1, "")
     assert report()["quotes"] == {"found": 1, "not_found": 1, "unverified": 1}
@@ -153,7 +153,7 @@ def test_only_chosen_files_and_rules_cause_requests(repository, site, sources):
     commit_all()
     write_tree(".", {PATH.replace("01", "02"): branch([(QUOTE, "[S1]")], sources)})
     assert verify("--changed-since", "HEAD").returncode == 0
-    assert "Looked for 0 quotes" in verify("--ignore", "V").stdout
+    assert verify("--ignore", "V").returncode == 2
     assert site.paths == ["/has"]
 
 
@@ -163,7 +163,7 @@ def test_an_unreadable_branch_fails_the_run_even_with_its_rule_off():
     assert (done.returncode, "error E1" in done.stdout) == (1, True)
     done = verify("--select", "V")
     assert done.returncode == 1
-    assert f"{PATH}: not UTF-8" in done.stderr
+    assert f"{PATH} was not checked in full: not UTF-8" in done.stderr
 
 
 def test_a_project_cannot_plant_a_module(sources):
@@ -208,5 +208,5 @@ def test_a_plain_run_loads_none_of_this_and_fetches_nothing(site, sources):
     output = run_main([], after="print(json.dumps(list(sys.modules)))").stdout
     modules = json.loads(output.splitlines()[-1])
     assert "1 branch" in output
-    assert [name for name in modules if "verify" in name or "aiohttp" in name] == []
+    assert [name for name in modules if "lint.verify" in name or "aiohttp" in name] == []
     assert site.requests == []

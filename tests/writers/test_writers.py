@@ -8,13 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from research_lint.lint import api
-from research_lint.lint.config.request import Request
+from research_lint.lint.cli.registry import request_here
 from research_lint.lint.conventions.log.reader import read_log
 from research_lint.lint.conventions.log.submission import Context, Exchange, without_blank_ends
-from research_lint.lint.engine.run import Run
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.writers.log import append_to_log
-from research_lint.rules import RULES
 from support import BRANCH, BRANCH_PATH, COMMAND, LOG, found, read_tree, run, swap, write_tree
 from support.strategies import any_lines, markdown
 
@@ -29,6 +27,7 @@ from support.strategies import any_lines, markdown
         (["9", "07", "C++ Programming"], "09-7-c-programming"),
         (["3", "1", "What is React?"], "03-1-what-is-react"),
         (["3", "1", "-Multiple   Spaces-"], "03-1-multiple-spaces"),
+        (["1", "3", "한국어"], "01-3-"),
         (["3", "1", "snake_case"], "03-1-snakecase"),
     ],
 )
@@ -42,7 +41,6 @@ def test_path(arguments, name):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["1", "1", "한국어"], "leaves no slug"),
         (["one", "1", "a"], "chapter must be"),
         (["1", "-2", "a"], "section must be"),
     ],
@@ -89,7 +87,7 @@ ENTRY = "### Q3\n\n**Prompt:**\n\nIs ANSWER a word?\n\n**Answer:**\n\nYes.\nANSW
 )
 def test_log_rewrites_nothing(before, after):
     write_tree(".", {"auth.md": before})
-    run("log", "auth.md", stdin="PROMPT Is ANSWER a word?\nANSWER Yes.\nANSWER again")
+    run("log", "auth.md", "--prompt", "Is ANSWER a word?", stdin="Yes.\nANSWER again")
     assert Path("auth.md").read_bytes() == after.encode()
 
 
@@ -107,6 +105,7 @@ def test_log_keeps_a_file_of_another_kind():
     ("existing", "stdin", "words"),
     [
         (LOG, "Hello", "expected `PROMPT"),
+        (LOG, "PROMPT a\nANSWER SECTION:\nANSWER b", "2 lines start with ANSWER"),
         (LOG, "PROMPT a ANSWER b", "no ANSWER"),
         (LOG, "PROMPT a\nANSWER \n", "the answer is empty"),
         (LOG, "CONTEXT a\nb", "on one line"),
@@ -151,9 +150,8 @@ sources = (
 )
 def test_whatever_is_logged_is_clean_and_reads_back(submissions):
     Path("a.md").unlink(missing_ok=True)
-    job = Run(RULES, Request(os.getcwd())).job_for("a.md")
     for submission in submissions:
-        append_to_log(job, "a.md", submission)
+        append_to_log(request_here(), "a.md", submission)
         assert api.check_paths()[:2] == ([], (0, 1, 0))
     raw = Path("a.md").read_bytes().decode()
     log = read_log(Document(raw), "a.md")

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch import marks
 from research_lint.lint.conventions.branch.template import SOURCE_TYPES
-from research_lint.lint.core.convention import Changes, Convention, File, Lookups, Model, Noun
+from research_lint.lint.core.convention import Changes, Convention, File, Lookups, Model
 from research_lint.lint.core.paths import base_name, join, parent
 from research_lint.lint.core.setting import STRINGS, Setting, SettingsSource, globs_setting
+from research_lint.lint.core.violation import Noun
 
 
 def source_index(project: Lookups, folder: str) -> str | None:

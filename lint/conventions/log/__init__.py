@@ -3,9 +3,10 @@
 import os
 
 from research_lint.lint.conventions.log.marks import may_be_log
-from research_lint.lint.core.convention import Convention, File, Model, Noun
+from research_lint.lint.core.convention import Convention, File, Model
 from research_lint.lint.core.paths import base_name, is_markdown
 from research_lint.lint.core.setting import globs_setting
+from research_lint.lint.core.violation import Noun
 
 
 def _read(file: File, text: str, is_known: bool) -> Model | None:

@@ -17,10 +17,13 @@ class Context(NamedTuple):
     source: str
 
 
-def read_submission(text: str) -> Exchange | Context:
+def read_submission(text: str, prompt: str | None = None) -> Exchange | Context:
+    """With `prompt`, `text` is the answer alone, and has no keywords."""
     # Line ends that are all CRLF are the sender's system's, not the text's own.
     if text.count("\n") == text.count("\r\n"):
         text = text.replace("\r\n", "\n")
+    if prompt is not None:
+        return _exchange(prompt, text)
     keyword = re.match(rf"\s*(PROMPT|CONTEXT){_AFTER_KEYWORD}", text)
     if not keyword:
         raise UsageError("expected `PROMPT … ANSWER …` or `CONTEXT url` on standard input")
@@ -30,10 +33,19 @@ def read_submission(text: str) -> Exchange | Context:
         if not source.strip("` \t") or "\n" in source or "\r" in source:
             raise UsageError("expected one URL or path after CONTEXT, on one line")
         return Context(source)
-    divider = re.search(rf"\nANSWER{_AFTER_KEYWORD}", rest)
-    if not divider:
+    dividers = list(re.finditer(rf"\nANSWER{_AFTER_KEYWORD}", rest))
+    if not dividers:
         raise UsageError("no ANSWER: expected it at the start of a line, after the prompt")
-    exchange = Exchange(*map(without_blank_ends, (rest[: divider.start()], rest[divider.end() :])))
+    if len(dividers) > 1:
+        raise UsageError(
+            f"{len(dividers)} lines start with ANSWER, so it is unclear where the prompt ends."
+            " Pass the prompt with --prompt, and only the answer on standard input"
+        )
+    return _exchange(rest[: dividers[0].start()], rest[dividers[0].end() :])
+
+
+def _exchange(prompt: str, answer: str) -> Exchange:
+    exchange = Exchange(without_blank_ends(prompt), without_blank_ends(answer))
     for part, words in exchange._asdict().items():
         if not words.strip():
             raise UsageError(f"the {part} is empty")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from research_lint.lint.conventions.storage.names import (
     INIT,
+    INIT_FILES,
     ROOT,
     SECTION_FILES,
     SECTION_FORM,
@@ -15,12 +16,17 @@ from research_lint.lint.conventions.storage.names import (
     SectionName,
     read_section_name,
 )
-from research_lint.lint.core.io import LOCK_SUFFIX, TEMPORARY_SUFFIX
-from research_lint.lint.core.paths import Entries, EntryKind, ancestors, base_name, join, parent
+from research_lint.lint.core.paths import (
+    Entries,
+    EntryKind,
+    ancestors,
+    base_name,
+    is_litter,
+    join,
+    parent,
+)
 
 CHAPTER = r"(?i)chapter[-_]?[0-9]{1,3}(?:-.*)?"
-_PASSED_OVER = frozenset({".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"})
-_SWAP_FILE = r"(?s)\..*\.sw[a-p]|.*~|#.*#|\.#.*|\._.*|.*\.(?:swp|kate-swp)"
 _DEEPEST_NESTING = 3
 
 
@@ -61,6 +67,8 @@ class Layout:
         self._numbers: dict[str, set[tuple[str, str]]] = {}
         self.scope = scope
         self.trees: list[Tree] = []
+        self.foreign: list[Tree] = []
+        """The `.research` folders that follow some other convention."""
         self.outside: list[str] = []
         """The covered folders that are in no tree."""
         roots: set[str] = set()
@@ -69,12 +77,30 @@ class Layout:
                 continue
             if base_name(path) == ROOT or self._is_root_in_another_case(path):
                 roots.add(path)
-                self.trees.append(Tree(path, *self.read_sections(join(path, SECTIONS))))
+                tree = Tree(path, *self.read_sections(join(path, SECTIONS)))
+                (self.foreign if self._is_foreign(tree) else self.trees).append(tree)
             else:
                 self.outside.append(path)
         self.sections = [
             section for tree in self.trees for section in tree.sections if section.path in scope
         ]
+
+    @property
+    def count(self) -> int:
+        return len(self.sections)
+
+    def _is_foreign(self, tree: Tree) -> bool:
+        """Whether it holds something, but no section folder and none of our file names."""
+        entries = self.entries(tree.path)
+        folders = [name for name, kind in entries.items() if kind != "file"]
+        if tree.sections or any(map(_names_a_section, folders)):
+            return False
+        ours = [name for name in folders if name.lower() in (SECTIONS, INIT, "section")]
+        inner = [name.lower() for folder in ours for name in self.entries(join(tree.path, folder))]
+        has_our_file = not {*SECTION_FILES, *INIT_FILES}.isdisjoint([*entries, *inner])
+        if ours and (has_our_file or any(map(_names_a_section, inner))):
+            return False
+        return bool(inner) or len(entries) > len(ours)
 
     def _is_root_in_another_case(self, path: str) -> bool:
         return base_name(path).lower() == ROOT and any(
@@ -86,7 +112,7 @@ class Layout:
         return {
             name: kind
             for name, kind in self._listing(folder).items()
-            if kind != "file" or name in SECTION_FILES or not _is_litter(name)
+            if not ((kind == "file" or name == ".git") and is_litter(name))
         }
 
     def kind(self, path: str) -> EntryKind | None:
@@ -134,12 +160,13 @@ class Layout:
         return [folder for folder in folders if self.scope.get(folder) == "folder"]
 
 
-def _is_litter(name: str) -> bool:
-    return (
-        name in _PASSED_OVER
-        or name.endswith((TEMPORARY_SUFFIX, LOCK_SUFFIX))
-        or re.fullmatch(_SWAP_FILE, name) is not None
-    )
+def has_section_numbers(folder: str) -> bool:
+    name = read_section_name(folder)
+    return name is not None and len(name.chapter) <= 3 and len(name.section) <= 3
+
+
+def _names_a_section(folder: str) -> bool:
+    return bool(re.fullmatch(rf"{CHAPTER}|ch[0-9]{{1,3}}", folder)) or has_section_numbers(folder)
 
 
 def _read_nested_name(path: str) -> SectionName | None:

@@ -12,7 +12,7 @@ SECTION_FORM = "<chapter>-<section>-<slug>"
 
 _NAME = (
     r"(?is)(?:ch(?:apter|\.)?[-_ ]?)?(?P<chapter>[0-9]+)[-_. –—/]+"
-    r"(?:s(?:ec(?:tion)?)?[-_ ]?)?(?P<section>[0-9]+)(?:-|[_. –—/:][-_. –—/]*)(?P<slug>.+)"
+    r"(?:s(?:ec(?:tion)?)?[-_ ]?)?(?P<section>[0-9]+)(?:-|[_. –—/:][-_. –—/]*)(?P<slug>.*)"
 )
 
 
@@ -63,13 +63,13 @@ class SectionName(NamedTuple):
 
     @property
     def right(self) -> "SectionName":
-        """The name that keeps every rule. A slug that would vanish stays as it is."""
-        return SectionName(*self.numbers, self.normal_slug or self.slug)
+        """The name that keeps every rule. A title with no a-z or 0-9 leaves the slug empty."""
+        return SectionName(*self.numbers, self.normal_slug)
 
 
 def read_section_name(name: str) -> SectionName | None:
     """Read `01-2-x`, and also `01_2_x`, `01.2-x` and `ch01/s2/x`."""
     match = re.fullmatch(_NAME, name)
-    if not match or not match["slug"].strip("-_. /"):
+    if not match:
         return None
     return SectionName(match["chapter"], match["section"], match["slug"].replace("/", "-"))

@@ -1,0 +1,96 @@
+"""Works out what a link's address becomes after moves and renamed headings."""
+
+import os
+import posixpath
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from research_lint.lint.core.paths import ancestors, composed, join, parent, relocate
+
+_NEEDS_ESCAPE = r"[%#?<>\\\0-\x1f\udc80-\udcff]|&(?=#?\w+;)"
+
+
+class Retargeted(NamedTuple):
+    address: str
+    causes: frozenset[str]
+    """The moved or renumbered paths that make the change necessary."""
+
+
+class Renames:
+    """The moves and the changed anchors of one project. Paths are as they are on disk now."""
+
+    def __init__(
+        self, root: str, moves: Mapping[str, str], anchors: Mapping[str, Mapping[str, str]]
+    ) -> None:
+        self._root = root
+        self.moves = moves
+        self._sources = {composed(source): source for source in moves}
+        self._anchors = {self._real(path): (path, names) for path, names in anchors.items()}
+
+    def link(self, origin: str, address: str, *, is_angled: bool = False) -> Retargeted | None:
+        """What a link in the file `origin` must become. None if it is to stay."""
+        if not self.moves and "#" not in address:
+            return None
+        old_folder, new_folder = parent(origin), parent(relocate(origin, self.moves))
+        path = re.split("[#?]", address, maxsplit=1)[0]
+        # A folder's name may hold `?` or `#`, and writers don't escape them.
+        if path not in ("", address) and not self._exists(_resolve(unquote(path), old_folder)):
+            path = address.rpartition("#")[0] or address
+        query, hash, anchor = address[len(path) :].partition("#")
+        target = _resolve(unquote(path), old_folder) if path else origin
+        causes: frozenset[str] = frozenset()
+        renumbered, names = self._anchors.get(self._real(target), ("", {})) if anchor else ("", {})
+        if new_anchor := names.get(unquote(anchor).lower()):
+            anchor, causes = new_anchor, frozenset([renumbered])
+        if path and (moved := self._path(origin, unquote(path), old_folder, new_folder)):
+            path, causes = moved.address, causes | moved.causes
+            escaped = _NEEDS_ESCAPE if is_angled else rf"{_NEEDS_ESCAPE}|[\s():|]"
+            path = re.sub(escaped, lambda match: quote(os.fsencode(match[0])), path)
+        elif not is_angled:
+            path = re.sub(r"[ ()]", lambda match: quote(match[0]), path)
+        return Retargeted(path + query + hash + anchor, causes) if causes else None
+
+    def plain_path(self, origin: str, path: str) -> Retargeted | None:
+        """The same for a path that is no link. It starts at the file's folder or at the root."""
+        old_folder, new_folder = parent(origin), parent(relocate(origin, self.moves))
+        if self._exists(_resolve(path, old_folder)):
+            return self._path(origin, path, old_folder, new_folder)
+        return self._path(origin, path, "", "")
+
+    def causes_of(self, path: str) -> frozenset[str]:
+        """The moves that take `path` along."""
+        return frozenset(above for above in ancestors(path) if above in self.moves)
+
+    def _path(self, origin: str, path: str, old_folder: str, new_folder: str) -> Retargeted | None:
+        old = self._as_on_disk(_resolve(path, old_folder))
+        new = relocate(old, self.moves)
+        # A link that leads nowhere is left alone, so a run that resumes updates none twice.
+        if composed(new) == composed(_resolve(path, new_folder)) or not self._exists(old):
+            return None
+        if path.startswith("/"):
+            written = f"/{new}"
+        else:
+            written = posixpath.relpath(f"{self._root}/{new}", f"{self._root}/{new_folder}")
+            is_dotted = path.startswith("./") and not written.startswith("../")
+            written = f"./{written}" if is_dotted else written
+        written += "/" if path.endswith("/") else ""
+        return Retargeted(written, self.causes_of(old) | self.causes_of(origin))
+
+    def _as_on_disk(self, path: str) -> str:
+        """A link may spell a moved folder's name in another Unicode form."""
+        for above in () if path.isascii() else ancestors(path):
+            if source := self._sources.get(composed(above)):
+                return source + path[len(above) :]
+        return path
+
+    def _exists(self, path: str) -> bool:
+        return os.path.lexists(f"{self._root}/{self._as_on_disk(path)}")
+
+    def _real(self, path: str) -> str:
+        return os.path.realpath(f"{self._root}/{path}".replace("\0", ""))
+
+
+def _resolve(path: str, folder: str) -> str:
+    return posixpath.normpath(path.lstrip("/") if path.startswith("/") else join(folder, path))

@@ -1,0 +1,95 @@
+"""Finds links with their positions, which markdown-it-py's tokens lack."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from research_lint.lint.core.spans import Span
+from research_lint.lint.markdown.document import Document
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_ABSOLUTE = r"<?(?:[A-Za-z][A-Za-z0-9+.-]*+:|//)"
+# Every place where a destination could start. It may be on the next line, inside a block quote.
+_DESTINATION = re.compile(
+    rf"\][(:][ \t]*+(?:\n[ \t>]*+)?+(?![\s)]|\Z|{_ABSOLUTE})"
+    r"(?=(?P<plain>[^\0- ()<\\&\x7f]{1,500}+)(?![^ \n)]))?"
+)
+_HTML_ADDRESS = r"""(?i)\b(?:href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+))"""
+_LONGEST_DESTINATION = 4096
+_TAG = "researchlintlink"
+
+
+class Link(NamedTuple):
+    span: Span
+    """The destination as it is written, without angle brackets."""
+    address: str
+    """The destination with Markdown's escapes and entities resolved. `%20` stays as it is."""
+
+
+def find_links(document: Document, is_wanted: Callable[[Link], bool]) -> list[Link]:
+    """The wanted links, images and definitions without a scheme that markdown-it-py renders.
+
+    The full parser is slow, so it runs only if some text that looks like a link is wanted. Each
+    such place gets a numbered tag, and is a link if its tag comes out in a destination.
+    """
+    wanted = [link for link in link_candidates(document.text, *document.body) if is_wanted(link)]
+    if not wanted:
+        return []
+    pieces, done = [], document.body[0]
+    for number, link in enumerate(wanted):
+        pieces += [document.text[done : link.span[0]], f"{_TAG}{number}x"]
+        done = link.span[0]
+    pieces.append(document.text[done : document.body[1]])
+    tags = (re.match(rf"{_TAG}([0-9]+)x", found) for found in _destinations("".join(pieces)))
+    rendered = {int(tag[1]) for tag in tags if tag}
+    return [link for number, link in enumerate(wanted) if number in rendered]
+
+
+def link_candidates(text: str, start: int, end: int) -> Iterator[Link]:
+    """All that looks like a link without a scheme, in code and comments too."""
+    for match in _DESTINATION.finditer(text, start, end):
+        if match["plain"]:
+            yield Link(match.span("plain"), match["plain"])
+            continue
+        # Only a destination with escapes or brackets is worth the import of the parser.
+        from markdown_it.helpers import parseLinkDestination
+
+        at = match.end()
+        found = parseLinkDestination(text, at, min(end, at + _LONGEST_DESTINATION))
+        if found.ok and found.str:
+            is_angled = text[at] == "<"
+            yield Link((at + is_angled, found.pos - is_angled), found.str)
+
+
+def html_links(text: str) -> Iterator[Link]:
+    """The values of `href` and `src` attributes that have no scheme."""
+    from html import unescape
+
+    for match in re.finditer(_HTML_ADDRESS, text):
+        group = match.lastindex or 0
+        if not re.match(_ABSOLUTE, match[group]):
+            yield Link(match.span(group), unescape(match[group]))
+
+
+@cache
+def stock_parser() -> "MarkdownIt":
+    """The full parser, with the extensions that GitHub has."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"maxNesting": 120}).enable(["table", "strikethrough"])
+
+
+def _destinations(text: str) -> Iterator[str]:
+    found: dict[str, dict[str, dict[str, str]]] = {}
+    pending = stock_parser().parse(text, found)
+    while pending:
+        token = pending.pop()
+        pending += token.children or ()
+        yield str(token.attrs.get("href") or token.attrs.get("src") or "")
+    # A definition that nothing uses yet is a link too. `[^1]: text` is a footnote.
+    yield from (
+        one["href"] for label, one in found.get("references", {}).items() if label[0] != "^"
+    )

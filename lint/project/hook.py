@@ -1,0 +1,103 @@
+"""Covers the commit in hand, or the commits that are being pushed, as git has them."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from research_lint.lint.core.paths import join
+from research_lint.lint.project import git
+from research_lint.lint.project.changes import Changes
+from research_lint.lint.project.project import Earlier
+from research_lint.lint.project.scope import Scope
+
+_CONFIG = ".pre-commit-config.yaml"
+
+
+def add_commit(scope: Scope, repository: str, names: Sequence[str]) -> None:
+    """`names` are the files that pre-commit passes. It leaves out those that aren't on disk."""
+    project, tree, variables = scope.project, scope.project.tree, os.environ
+    is_managed = "PRE_COMMIT" in variables
+    # Before a push, pre-commit checks nothing out. It names no first commit for a new history.
+    pushed = variables.get("PRE_COMMIT_TO_REF") or variables.get("PRE_COMMIT_LOCAL_BRANCH")
+    changes = Changes(scope, repository, pushed or "--cached", [""])
+    listed = git.commit_entries(repository, pushed) if pushed else git.index(repository)
+    entries = {join(changes.prefix, path): entry for path, entry in listed.items()}
+    links = [path for path, entry in entries.items() if entry.mode in (git.SYMLINK, git.SUBMODULE)]
+    scope.show_index(repository, {path: entries[path] for path in links})
+    # `pre-commit run --files` may name an untracked file.
+    tree.list_only(changes.prefix, [*entries, *(() if pushed else names)], links)
+    scope.is_ignored = lambda path, is_folder: False
+    # pre-commit has stashed the unstaged edits, so the disk is the commit, with what earlier hooks
+    # did to it. Under `--all-files` it stashes nothing, and the user means the disk.
+    trusts_disk = is_managed and not pushed
+    stored = {path: e for path, e in entries.items() if e.flag != "H" or not trusts_disk}
+    tree.read_from_git(repository, stored)
+
+    if not pushed:
+        _record_staged(changes, scope, repository, trusts_disk)
+    elif first := variables.get("PRE_COMMIT_FROM_REF"):
+        changes.record(git.changes(repository, f"{first}...{pushed}"))
+    else:
+        changes.record(git.Change(path, None, path) for path in listed)
+    for name in names:
+        changes.cover(changes.ours(name.removeprefix(f"{changes.prefix}/")))
+    if is_managed:
+        changes.is_wanted = _HookPatterns(scope, changes.prefix)
+    for path in changes.present:
+        # Of the files on disk, the caller has chosen which to pass.
+        is_passed = (is_managed or names) and os.path.isfile(project.absolute(path))
+        if not is_passed:
+            changes.cover(path)
+    changes.cover_the_rest(listed)
+
+
+def _record_staged(changes: Changes, scope: Scope, repository: str, trusts_disk: bool) -> None:
+    commits = git.run(repository, "rev-parse", "--revs-only", "HEAD", "MERGE_HEAD").split()
+    changes.record(git.changes(repository, "HEAD" if commits and trusts_disk else "--cached"))
+    # A merge can also lose what the other side added, and leave our own version unchanged.
+    for other in commits[1:]:
+        base = git.run(repository, "merge-base", "HEAD", other, ok=(0, 1)).strip()
+        theirs = git.changes(repository, base, other) if base else []
+        objects = git.commit_entries(repository, other)
+        for _, ancestor, name in theirs:
+            if name is not None and scope.project.tree.kind(path := changes.ours(name)):
+                parents = scope.project.earlier.get(path, Earlier([])).parents
+                parents.append((repository, objects[name].object))
+                older = (repository, ancestor) if ancestor else None
+                scope.project.earlier[path] = Earlier(parents, older)
+                changes.cover(path)
+
+
+class _HookPatterns:
+    """Applies the hook's `files` and `exclude` to the paths that pre-commit didn't pass."""
+
+    def __init__(self, scope: Scope, prefix: str) -> None:
+        self._path, self._prefix = scope.project.absolute(join(prefix, _CONFIG)), f"{prefix}/"
+        self._filters: list[tuple[Mapping[str, Any], ...]] | None = None
+
+    def __call__(self, path: str) -> bool:
+        if self._filters is None:
+            self._filters = self._read()
+        name = path.removeprefix(self._prefix)
+        return any(all(_admits(level, name) for level in levels) for levels in self._filters)
+
+    def _read(self) -> list[tuple[Mapping[str, Any], ...]]:
+        """For each of our hooks, the two levels of the configuration that may hold patterns."""
+        import yaml
+
+        try:
+            with open(self._path, "rb") as file:
+                config = yaml.safe_load(file)
+            hooks = [hook for repo in config["repos"] for hook in repo["hooks"]]
+            ours = [h for h in hooks if "research-lint" in f"{h['id']} {h.get('entry')}"]
+        except (OSError, yaml.YAMLError, LookupError, TypeError):
+            return [()]  # pre-commit was given another configuration file.
+        return [(config, hook) for hook in ours] or [()]
+
+
+def _admits(level: Mapping[str, Any], name: str) -> bool:
+    files, exclude = level.get("files", ""), level.get("exclude", "^$")
+    if not (isinstance(files, str) and isinstance(exclude, str)):
+        return True  # prek also takes globs. Checking too much is the safe side.
+    return bool(re.search(files, name) and not re.search(exclude, name))
