@@ -29,10 +29,10 @@ class Wrapper(NamedTuple):
 
     def problem(self, text: str, expected: str, about: str) -> Problem:
         """What a rule reports. `expected` names what the note should start with."""
-        start, end = self.after
-        if start < end and not text.endswith("\n"):
-            start -= 1
-        fix = Fix((Edit(self.before, ""), Edit((start, end), "")), safe=not self.has_chat)
+        edits, (start, end) = [Edit(self.before, "")], self.after
+        if start < end:
+            edits.append(Edit((start if text.endswith("\n") else start - 1, end), ""))
+        fix = Fix(tuple(edits), safe=not self.has_chat)
         found = "the whole file is inside a code fence"
         if self.has_chat:
             found = "the note is inside a code fence, with other text around it"

@@ -24,12 +24,13 @@ Good:
 import re
 from collections.abc import Iterator
 
+from research_lint.lint.conventions.log.labels import MARKER, loose_prompt_label
 from research_lint.lint.conventions.log.model import Entry, Log, entry_heading
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Edit, Fix, Problem
 from research_lint.rules.log._numbering import breaks
 
-_BARE_AFTER_RULE = r"[-*_][ \t]*\n\s*+#+[ \t]*Q[0-9]+[ \t:]*\n"
+_BARE_AFTER_RULE = rf"[-*_][ \t]*\n\s*+#+[ \t]*[*_]*{MARKER}[*_:.)# \t]*\n"
 
 
 def check(log: Log) -> Iterator[Problem]:
@@ -68,20 +69,7 @@ def _renumbering(log: Log, wrong: set[int]) -> Fix | None:
     is_unsure = (
         not e.prompt_label or is_part(log.document.text, e.marker[1]) for _, e in misnumbered
     )
-    if log.unheaded or any(is_unsure):
-        return None
-    # With new numbers, a bare heading in a prompt could be read as an entry and split that prompt.
-    document, bare = log.document, re.compile(_BARE_AFTER_RULE)
-    headings = (
-        match for entry in log.entries for match in bare.finditer(document.text, *entry.prompt)
-    )
-    if any(not document.in_code(heading.start()) for heading in headings):
-        return None
-    # An entry in a fence that got the next number would make that fence look left open.
-    next_heading = re.compile(rf"(?m)^ *#+[ \t*_]+(?i:Q|Question)\W?0*{len(log.entries) + 1}\b")
-    last = log.entries[-1]
-    fenced = next_heading.finditer(document.text, last.heading[1], last.end)
-    if any(document.in_code(heading.start()) for heading in fenced):
+    if log.unheaded or any(is_unsure) or _would_change_the_entries(log):
         return None
     edits: list[Edit] = []
     for index, entry in misnumbered:
@@ -89,6 +77,23 @@ def _renumbering(log: Log, wrong: set[int]) -> Fix | None:
         edits += respelt or [Edit(entry.digits, str(index + 1))]
     # If an entry is pasted text, the right numbers are others, also outside that text.
     return Fix(tuple(edits), safe=not log.maybe_pasted)
+
+
+def _would_change_the_entries(log: Log) -> bool:
+    """Whether a heading in a prompt or an answer would count as an entry under the new numbers."""
+    document, bare = log.document, re.compile(_BARE_AFTER_RULE)
+    for number, entry in enumerate(log.entries, 1):
+        for heading in bare.finditer(document.text, entry.prompt[0], entry.end):
+            has_effect = heading.start() < entry.prompt[1] or (
+                int(heading["digits"]) == number + 1 and loose_prompt_label(document, heading.end())
+            )
+            if has_effect and not document.in_code(heading.start()):
+                return True
+    # The next number in a fence would make that fence look left open.
+    following = re.compile(rf"(?m)^ *#+[ \t*_]+(?i:Q|Question)\W?0*{len(log.entries) + 1}\b")
+    last = log.entries[-1]
+    fenced = following.finditer(document.text, last.heading[1], last.end)
+    return any(document.in_code(heading.start()) for heading in fenced)
 
 
 def _respelling(log: Log, entry: Entry, number: int) -> tuple[Edit, ...]:

@@ -28,6 +28,7 @@ In an HttpOnly cookie.
 import re
 from collections.abc import Iterator
 
+from research_lint.lint.conventions.log.labels import means_prompt
 from research_lint.lint.conventions.log.model import Entry, Log
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Edit, Fix, Problem, replace
@@ -39,9 +40,7 @@ _PLACEHOLDERS = ("<prompt text>", "<answer text>", "<their prompt text>", "<the 
 
 def check(log: Log) -> Iterator[Problem]:
     document = log.document
-    # A loose label marks an entry partly because the others are like it, so all change together.
-    edits = [edit for entry in log.entries if entry.prompt_is_loose for edit in _edits(log, entry)]
-    loose_fix = Fix(tuple(edits))
+    loose_fix = _loose_fix(log)
     for entry in log.entries:
         if not entry.prompt_label:
             found = document.text[entry.heading[1] : min(entry.end, entry.heading[1] + 200)]
@@ -66,13 +65,22 @@ def check(log: Log) -> Iterator[Problem]:
                 yield Problem(trim(document.text, *text), message)
 
 
-def _edits(log: Log, entry: Entry) -> list[Edit]:
-    answer = _wrong_answer_label(log, entry)
-    edits = [Edit(entry.prompt_label.span, "**Prompt:**")] if entry.prompt_label else []
-    return [*edits, *answer.fix.edits] if answer and answer.fix else edits
+def _loose_fix(log: Log) -> Fix | None:
+    """A loose label marks an entry partly because the others are like it, so all change at once."""
+    edits = []
+    for entry in log.entries:
+        if entry.prompt_label and entry.prompt_is_loose:
+            if not entry.answer_label and not means_prompt(log.document[entry.prompt_label.span]):
+                return None  # Nothing shows that the word means "prompt".
+            answer = _wrong_answer_label(log, entry)
+            edits.append(Edit(entry.prompt_label.span, "**Prompt:**"))
+            edits += answer.fix.edits if answer and answer.fix else ()
+    return Fix(tuple(edits))
 
 
-def _wrong_labels(log: Log, entry: Entry, prompt: Label, loose_fix: Fix) -> Iterator[Problem]:
+def _wrong_labels(
+    log: Log, entry: Entry, prompt: Label, loose_fix: Fix | None
+) -> Iterator[Problem]:
     answer, about_answer = _wrong_answer_label(log, entry), f"Q{entry.number} answer"
     message = f"expected `**Prompt:**`, found {shown(log.document[prompt.span])}"
     if entry.prompt_is_loose:

@@ -33,7 +33,9 @@ def _find_headings(document: Document) -> tuple[list[tuple[Entry, Gap]], int, Sp
             gap = gap_before(document, block.start)
             label = labels.prompt_label(document, block.end)
             found.append((Entry(block, match, gap.separator, label), gap))
-            any_labelled = any_labelled or label is not None
+            any_labelled = any_labelled or bool(
+                label or labels.loose_prompt_label(document, block.end)
+            )
         elif (block.level, block.text.lower()) == (2, "previous content") and (
             not any_labelled or gap_before(document, block.start).separator
         ):
@@ -79,8 +81,9 @@ def _choose(
             elif written in loose_labels:
                 is_labelled = is_due or entry.separator is not None
             else:
-                is_later = entry.number > last_number and entry.number not in labelled_numbers
-                is_labelled = is_placed and (is_due or (is_later and labels.means_prompt(written)))
+                # A Q1 after other entries starts a list of questions.
+                is_known = labels.means_prompt(written) and entry.number > 1
+                is_labelled = is_placed and (is_due or is_known)
             if is_labelled:
                 entry.prompt_label, entry.prompt_is_loose = label, True
                 loose_labels.add(written)
