@@ -87,7 +87,11 @@ class Document:
     @cached_property
     def comments(self) -> list[Span]:
         """Every HTML comment outside code blocks and code spans."""
-        return [span for span in comments(self.text) if not self.in_code(span[0])]
+        # Read as a whole, a wrapped note would be one code block.
+        start = self.wrapper.before[1] if self.wrapper else 0
+        parts = (0, start), (start, self.body[1])
+        found = (span for part in parts for span in comments(self.text, *part))
+        return [span for span in found if not self.in_code(span[0])]
 
     def skip_comments(self, offset: int) -> int:
         """The offset of the first visible character at or after `offset` that is in no comment."""

@@ -22,6 +22,7 @@ import re
 from collections.abc import Iterator
 from unicodedata import normalize
 
+from research_lint.lint.conventions.log.entries import HEADING
 from research_lint.lint.conventions.log.model import Log, is_title_of, title_line
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Fix, Problem, replace
@@ -42,7 +43,10 @@ def check(log: Log) -> Iterator[Problem]:
     if _plain(expected) in (_plain(found), _plain(f"{'#' * title.level} {title.text}")):
         return
     safe = is_title_of(title.text, log.file_name)
-    fix = replace(title.span, expected, safe=safe) if can_be_written else None
+    may_be_an_entry = HEADING.match(document.text, title.start)
+    fix = (
+        replace(title.span, expected, safe=safe) if can_be_written and not may_be_an_entry else None
+    )
     yield Problem(title.span, f"expected `{expected}`, found {shown(found)}", fix)
 
 

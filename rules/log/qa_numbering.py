@@ -26,6 +26,7 @@ from collections.abc import Iterator
 
 from research_lint.lint.conventions.log.labels import MARKER, loose_prompt_label
 from research_lint.lint.conventions.log.model import Entry, Log, entry_heading
+from research_lint.lint.conventions.log.open_blocks import swallows
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Edit, Fix, Problem
 from research_lint.rules.log._numbering import breaks
@@ -90,10 +91,9 @@ def _would_change_the_entries(log: Log) -> bool:
             if has_effect and not document.in_code(heading.start()):
                 return True
     # The next number in a fence would make that fence look left open.
-    following = re.compile(rf"(?m)^ *#+[ \t*_]+(?i:Q|Question)\W?0*{len(log.entries) + 1}\b")
     last = log.entries[-1]
-    fenced = following.finditer(document.text, last.heading[1], last.end)
-    return any(document.in_code(heading.start()) for heading in fenced)
+    blocks = (block for block in document.blocks if last.heading[0] < block.start < last.end)
+    return any(swallows(document, block, len(log.entries) + 1) for block in blocks)
 
 
 def _respelling(log: Log, entry: Entry, number: int) -> tuple[Edit, ...]:

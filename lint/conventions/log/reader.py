@@ -7,20 +7,16 @@ from research_lint.lint.conventions.log.entries import HEADING, find_entries, re
 from research_lint.lint.conventions.log.gaps import take_late_context
 from research_lint.lint.conventions.log.model import (
     MOST_RECOVERIES,
-    VERBATIM_FENCE,
     Entry,
     Head,
     Hidden,
     Log,
     is_title_of,
 )
+from research_lint.lint.conventions.log.open_blocks import find_hidden
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.document import Document
-from research_lint.lint.markdown.outline import Block
 
-_HEADING_IN_CODE = rf"\n {{0,3}}#{{1,6}}[ \t]+[*_]*{labels.MARKER}.*"
-# The logger's own fence, or one whose text starts with the entry. An open one has its code first.
-_FENCED_ON_PURPOSE = rf"(?:`+|~+)(?:{VERBATIM_FENCE}\n|.*\n(?:---\s+)?#+[ \t]+[*_]*{labels.MARKER})"
 _UNHEADED = r"(?m)^(?:---+|## Q&A)[ \t]*\n\s*+(?:#.*\s*+)?(\*\*Prompt:\*\*)"
 
 
@@ -69,7 +65,7 @@ def read_log(document: Document, file_name: str) -> Log:
     while True:
         entries, gaps, end, previous_content = find_entries(document)
         start = open_blocks[-1].block.start + 1 if open_blocks else 0
-        hidden = _find_hidden(document, entries, start, end)
+        hidden = find_hidden(document, entries, start, end)
         open_blocks += [hidden] if hidden else []
         if not hidden or len(open_blocks) > MOST_RECOVERIES:
             break
@@ -103,35 +99,3 @@ def _find_unheaded(document: Document, top: Head, entries: list[Entry]) -> dict[
                     break
         expected, start = entry.number + 1, entry.prompt[0]
     return found
-
-
-def _find_hidden(document: Document, entries: list[Entry], start: int, end: int) -> Hidden | None:
-    """The first block that was left open: to the file's end, or until a later answer closed it."""
-    visible = {entry.number for entry in entries}
-    for block in document.blocks:
-        if block.kind not in ("fence", "html", "comment") or not start <= block.start < end:
-            continue
-        swallowed = _first_entry_in(document, block)
-        if not block.closed:
-            return Hidden(block, swallowed)
-        if swallowed is not None:
-            owner = Entry.index_at(entries, block.start)
-            is_next = owner >= 0 and 1 < swallowed == entries[owner].number + 1
-            is_on_purpose = re.compile(_FENCED_ON_PURPOSE).match(document.text, block.start)
-            is_lost = is_next and swallowed not in visible and not is_on_purpose
-            if is_lost or _holds_own_opener(document, block):
-                return Hidden(block, swallowed)
-    return None
-
-
-def _first_entry_in(document: Document, block: Block) -> int | None:
-    if document.text.find("#", block.start, block.end) >= 0:
-        for heading in re.compile(_HEADING_IN_CODE).finditer(document.text, block.start, block.end):
-            if labels.prompt_label(document, heading.end()):
-                return int(heading["digits"])
-    return None
-
-
-def _holds_own_opener(document: Document, block: Block) -> bool:
-    opener = rf"\n {{0,3}}{block.text}[ \t]*[^\s`~]"
-    return block.kind == "fence" and re.search(opener, document[block.span]) is not None
