@@ -1,117 +1,119 @@
-"""Measures `verify` on real documents, with sentences that another tool took from them.
+"""Measures `verify` on real pages, with quotes that other tools extracted from them.
 
-Usage: python benchmarks/verify_accuracy.py [--seed N] [--misses] FOLDER_OF_HTML | FILE.pdf ...
+Usage: python benchmarks/verify_accuracy.py [--half tuning] [--misses] CLONES
 
-Needs w3m and pdftotext. The documents are served on loopback.
+CLONES is a folder with clones of mozilla/readability, adbar/trafilatura, allenai/science-parse and
+httpwg/httpwg.github.io. Needs `pip install trafilatura`, and pdftotext. The pages are served on
+loopback. Work on the matcher with `--half tuning`, and keep the other half for the final figures.
 """
 
 import argparse
 import random
-import re
-import subprocess
-from collections.abc import Iterator
-from functools import cache, partial
-from http.server import SimpleHTTPRequestHandler
+from collections import Counter, defaultdict
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
-from urllib.parse import quote
+from typing import NamedTuple
 
-from verify_harness import serve, verify
+import verify_quotes as quotes
+from verify_harness import Cited, serve, verify
+from verify_pages import Page, read_pages
 
-SENTENCES = 500
-MOST_PAGES = 200
-OTHER_WORDS = ("seldom", "larger", "client", "before", "removes", "window")
-
-_SENTENCE_END = re.compile(r"(?<=[a-z)][.?!]) +(?=[A-Z])")
-_SENTENCE = re.compile(r"[A-Z][a-z]*(?: \S+){7,59}[.?!]")
-_TABLE_RULES = re.compile("[─-╿]")
-_NUMBER = re.compile(r"\b[0-9]+\b")
-_WORD = re.compile(r"\b[a-z]{3,}\b")
-_NEGATION = re.compile(r" (?:not|never)\b")
-_VERB = re.compile(r" (?:is|are|was|can|will|must|should|may|does)(?= )")
-
-
-class QuietFiles(SimpleHTTPRequestHandler):
-    def log_message(self, format: str, *args: object) -> None:
-        """A line for each request would bury the result."""
-
-
-@cache
-def paragraphs(file: Path) -> list[str]:
-    is_pdf = file.suffix == ".pdf"
-    browser = ["w3m", "-dump", "-cols", "10000", "-O", "UTF-8", "-T", "text/html", str(file)]
-    command = ["pdftotext", str(file), "-"] if is_pdf else browser
-    text = subprocess.run(command, capture_output=True, check=True).stdout.decode()
-    # At that width the browser gives each paragraph one line.
-    return re.split("\n\n|\f" if is_pdf else "\n", text)
+QUOTES_PER_KIND_OF_PAGE = 120
+WRONG_SOURCE = "Misleading: the wrong source named"
+ROWS: dict[str, quotes.Maker] = {
+    "Honest, as extracted": quotes.as_extracted,
+    "Honest, with [editorial brackets]": quotes.bracketed,
+    "Honest, shortened with ...": quotes.shortened,
+    "A word or number changed": quotes.changed,
+    "Misleading: ... hides a negation": quotes.hiding_a_negation,
+    "Misleading: a distant splice": quotes.spliced,
+    "Misleading: starts after a negation": quotes.after_a_negation,
+    "Misleading: stops before a condition": quotes.before_a_condition,
+    "Misleading: two words": quotes.two_words,
+    WRONG_SOURCE: quotes.as_extracted,
+}
 
 
-def sentences(file: Path) -> Iterator[str]:
-    """Those of 8 to 60 words that start with a capital and end with a stop."""
-    for paragraph in paragraphs(file):
-        for sentence in _SENTENCE_END.split(" ".join(paragraph.split())):
-            is_contents_line = ". . . ." in sentence
-            if _SENTENCE.fullmatch(sentence) and not is_contents_line:
-                yield from () if _TABLE_RULES.search(sentence) else (sentence,)
+class Case(NamedTuple):
+    row: str
+    page: Page
+    cited: Cited
 
 
-def changed(sentence: str, chance: random.Random) -> str:
-    """`sentence` with one word, number or negation changed. Each kind it allows is as likely."""
-    numbers = [(m.span(), str(int(m[0]) + 1)) for m in _NUMBER.finditer(sentence)]
-    negations = [(m.span(), "") for m in _NEGATION.finditer(sentence)]
-    negations = negations or [(m.span(), f"{m[0]} not") for m in _VERB.finditer(sentence)]
-    words = [
-        (m.span(), chance.choice([word for word in OTHER_WORDS if word != m[0]]))
-        for m in _WORD.finditer(sentence)
-    ]
-    kinds = [kind for kind in (numbers, negations, words) if kind]
-    (start, end), new = chance.choice(chance.choice(kinds))
-    return sentence[:start] + new + sentence[end:]
+def serve_pages(pages: list[Page]) -> dict[str, str]:
+    """The URL of each page, by its name."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            page = pages[int(self.path[1:])]
+            self.send_response(200)
+            self.send_header("Content-Type", page.content_type)
+            self.send_header("Content-Length", str(len(page.body)))
+            self.end_headers()
+            self.wfile.write(page.body)
+
+        def log_message(self, format: str, *args: object) -> None:
+            """A line for each request would bury the result."""
+
+    base = serve("127.0.0.1", Handler)
+    return {page.name: f"{base}/{number}" for number, page in enumerate(pages)}
 
 
-def falsified(sentence: str, file: Path, chance: random.Random) -> str:
-    """A change that the other tool's text lacks. Manuals often hold a sentence and its opposite."""
-    text = " ".join(" ".join(paragraphs(file)).split())
-    while True:
-        candidate = changed(sentence, chance)
-        parts = (re.escape(part.strip(" .?!")) for part in candidate.split("..."))
-        if not re.search(".*?".join(parts), text):
-            return candidate
+def draw_cases(texts: list[quotes.Text], chance: random.Random) -> list[Case]:
+    urls = serve_pages([text.page for text in texts])
+    by_kind = defaultdict(list)
+    for text in texts:
+        by_kind[text.page.kind].append(text)
+    cases = []
+    for row, make in ROWS.items():
+        for kind, group in by_kind.items():
+            made = [(text, quote) for text in group for quote in make(text, chance)]
+            # Most languages other than English are among the news and blogs.
+            count = QUOTES_PER_KIND_OF_PAGE * (4 if kind == "News and blogs" else 1)
+            for text, quote in chance.sample(made, min(count, len(made))):
+                cited = Cited(quote, urls[text.page.name])
+                if row == WRONG_SOURCE:
+                    other = chance.choice([other for other in texts if quote not in other.whole])
+                    cited = cited._replace(named_url=urls[other.page.name])
+                cases.append(Case(row, text.page, cited))
+    return cases
 
 
-def measure(path: Path, seed: int, show_misses: bool) -> None:
-    chance = random.Random(seed)
-    folder = path if path.is_dir() else path.parent
-    files = sorted(path.rglob("*.html")) if path.is_dir() else [path]
-    base = serve("127.0.0.1", partial(QuietFiles, directory=str(folder)))
-    cited = {
-        sentence: file
-        for file in chance.sample(files, min(len(files), MOST_PAGES))
-        for sentence in sentences(file)
-        if _WORD.search(sentence)
-    }
-    sample = chance.sample(sorted(cited.items()), SENTENCES)
-    urls = {file: f"{base}/{quote(file.relative_to(folder).as_posix())}" for file in files}
-    verbatim = verify([(sentence, urls[file]) for sentence, file in sample])
-    changes = [(falsified(sentence, file, chance), urls[file]) for sentence, file in sample]
-    altered = verify(changes)
-    print(f"{path}\n  as taken: {verbatim.counts} in {verbatim.seconds:.1f} s")
-    print(f"  changed:  {altered.counts} in {altered.seconds:.1f} s")
-    if show_misses:
-        for index, (sentence, _) in enumerate(sample):
-            if index in verbatim.messages:
-                print(f"false alarm: {sentence}\n  {verbatim.messages[index]}")
-            if index not in altered.messages:
-                print(f"passed: {changes[index][0]}\n  for: {sentence}")
+def print_table(title: str, tallies: dict[str, Counter[str]]) -> None:
+    print(f"\n| {title} | Count | Error | Only a warning | Passes |\n|---|---|---|---|---|")
+    for name, tally in tallies.items():
+        shares = (f"{tally[key] / tally.total():.1%}" for key in ("error", "warning", "pass"))
+        print(f"| {name} | {tally.total()} | {' | '.join(shares)} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("paths", nargs="+", type=Path)
-    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("clones", type=Path)
+    parser.add_argument("--half", choices=("tuning", "held-out"), default="held-out")
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--misses", action="store_true", help="show each wrong verdict")
     options = parser.parse_args()
-    for path in options.paths:
-        measure(path, options.seed, options.misses)
+    pages = read_pages(options.clones, options.half)
+    texts = [text for text in map(quotes.Text, pages) if text.sentences]
+    cases = draw_cases(texts, random.Random(options.seed))
+    outcome = verify([case.cited for case in cases])
+    rows: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    kinds: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for index, case in enumerate(cases):
+        violations = outcome.violations.get(index, [])
+        result = min((violation["severity"] for violation in violations), default="pass")
+        rows[case.row][result] += 1
+        if case.row.startswith("Misleading"):
+            rows["All misleading quotes"][result] += 1
+        if case.row == "Honest, as extracted":
+            kinds[case.page.kind][result] += 1
+        if options.misses and (result == "pass") != case.row.startswith("Honest"):
+            messages = (violation["message"] for violation in violations)
+            print(f"{case.row}: {case.page.name}", case.cited.quote, *messages, sep="\n  ")
+    cited = {case.page.name: case.page.kind for case in cases}
+    print(f"\n{len(cited)} pages: {dict(Counter(cited.values()))}")
+    print_table("Quotes", dict(sorted(rows.items(), key=lambda row: row[0] not in ROWS)))
+    print_table("Honest quotes, as extracted", kinds)
 
 
 if __name__ == "__main__":

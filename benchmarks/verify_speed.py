@@ -8,7 +8,7 @@ import sys
 import time
 from http.server import BaseHTTPRequestHandler
 
-from verify_harness import serve, verify
+from verify_harness import Cited, serve, verify
 
 SOURCES = 200
 ADDRESSES = 20
@@ -35,7 +35,9 @@ class SlowPage(BaseHTTPRequestHandler):
 
 def main() -> None:
     bases = [serve(f"127.0.0.{number + 1}", SlowPage) for number in range(ADDRESSES)]
-    cited = [(sentence(f"/{n}"), f"{bases[n * ADDRESSES // SOURCES]}/{n}") for n in range(SOURCES)]
+    cited = [
+        Cited(sentence(f"/{n}"), f"{bases[n * ADDRESSES // SOURCES]}/{n}") for n in range(SOURCES)
+    ]
     outcomes = [verify(cited) for _ in range(RUNS)]
     if any(outcome.counts["found"] != SOURCES for outcome in outcomes):
         sys.exit(f"Some quotes were not found: {[outcome.counts for outcome in outcomes]}")
