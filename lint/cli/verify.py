@@ -10,33 +10,50 @@ from research_lint.lint.cli.options import (
     parse_run_options,
     print_report,
     record_baseline,
+    refuse_together,
     request_from,
 )
 from research_lint.lint.cli.parser import Parser
 from research_lint.lint.core.errors import UsageError
-from research_lint.lint.verify import limits
 from research_lint.lint.verify.addresses import host_key
+from research_lint.lint.verify.model import Access
 
-_EXTRA_MODULES = ("aiohttp", "pypdfium2", "rapidfuzz", "selectolax", "yarl")
+_EXTRA_MODULES = ("aiohttp", "pypdfium2", "selectolax", "webencodings", "yarl")
 
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    if missing := [module for module in _EXTRA_MODULES if find_spec(module) is None]:
-        raise UsageError(
-            f"verify needs the extra `verify` ({missing[0]} is missing). "
-            'In a clone of research-lint, run: pip install ".[verify]"'
-        )
-    from research_lint.lint.verify.gathering import Access
+    if not options.offline:
+        _require_extra()
     from research_lint.lint.verify.run import verify
 
     request = request_from(options)._replace(command="verify")
-    hosts = frozenset(options.allow_host)
-    access = Access(hosts, options.timeout, request.use_cache, request.show_progress)
-    report, projects = verify(request, access)
-    if options.write_baseline:
+    access = Access(
+        allowed_hosts=frozenset(options.allow_host),
+        seconds=options.timeout,
+        use_cache=request.use_cache,
+        show_progress=request.show_progress,
+        is_offline=options.offline,
+        proxy=options.proxy or "",
+    )
+    report, projects, is_cut_off = verify(request, access, lock=options.lock)
+    if options.write_baseline and not is_cut_off:
         return record_baseline(options.write_baseline, projects)
-    return print_report(report, options)
+    status = print_report(report, options)
+    if is_cut_off:
+        raise UsageError(
+            "no host could be reached, so no web quote was checked. "
+            "To rely on the lock and use no network, pass --offline"
+        )
+    return status
+
+
+def _require_extra() -> None:
+    if missing := [module for module in _EXTRA_MODULES if find_spec(module) is None]:
+        raise UsageError(
+            f"verify needs the extra `verify` ({missing[0]} is missing), or --offline. "
+            'In a clone of research-lint, run: pip install ".[verify]"'
+        )
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
@@ -53,12 +70,17 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add(
         "--timeout",
         type=_seconds,
-        default=limits.FETCH_SECONDS,
+        default=Access().seconds,
         metavar="SECONDS",
         help="give up on a source after this long (default: %(default)g)",
     )
+    add("--proxy", type=_proxy, metavar="URL", help="fetch through this proxy")
+    add("--lock", action="store_true", help="record the web quotes found in research-lint.lock")
+    add("--offline", action="store_true", help="use no network: take web quotes from the lock")
     add_run_options(parser)
-    return parse_run_options(parser, argv)
+    options = parse_run_options(parser, argv)
+    refuse_together(options, "offline", "lock", "proxy")
+    return options
 
 
 def _host(value: str) -> str:
@@ -73,3 +95,10 @@ def _seconds(value: str) -> float:
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", value) or not 0 < float(value) < math.inf:
         raise argparse.ArgumentTypeError("expected a number of seconds above 0")
     return float(value)
+
+
+def _proxy(value: str) -> str:
+    # The message doesn't repeat the value, which may hold a password.
+    if not re.fullmatch(r"https?://(?:[^/@\s]+@)?(?:[\w.-]+|\[[\w:.]+\])(?::\d{1,5})?/?", value):
+        raise argparse.ArgumentTypeError("expected a URL such as http://proxy.example.com:3128")
+    return value

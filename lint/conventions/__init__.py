@@ -2,7 +2,6 @@
 
 from research_lint.lint.conventions.branch import BRANCH
 from research_lint.lint.conventions.log import LOG
-from research_lint.lint.conventions.note import NOTE
 from research_lint.lint.conventions.storage import STORAGE
 
-CONVENTIONS = (STORAGE, LOG, BRANCH, NOTE)
+CONVENTIONS = (STORAGE, LOG, BRANCH)

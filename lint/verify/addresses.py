@@ -1,13 +1,17 @@
-"""Which addresses `verify` may connect to. Pure: nothing here touches the network."""
+"""Which addresses `verify` may connect to. Nothing here touches the network."""
 
+import re
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from research_lint.lint.verify.model import SourceError
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
-# Python's releases disagree about the first. The second is Azure's host agent, in a public range.
+# Python versions disagree on whether the first is public. The second is Azure's host agent.
 _ALSO_PRIVATE = (ip_network("192.0.0.0/24"), ip_network("168.63.129.16/32"))
+_LOCAL_NAME = re.compile(
+    r"[^.]*|.*\.(?:localhost|localdomain|local|internal|intranet|corp|home|lan|svc|arpa)"
+)
 
 
 def host_key(host: str) -> str:
@@ -43,8 +47,18 @@ def _embedded_ipv4(address: IPv6Address) -> IPv4Address | None:
     return address.ipv4_mapped or address.sixtofour
 
 
+def is_local_name(host: str) -> bool:
+    """Whether `host` is a name that no public name server knows."""
+    return _LOCAL_NAME.fullmatch(host_key(host)) is not None
+
+
 def check_addresses(host: str, addresses: list[str], allowed: frozenset[str]) -> None:
-    """Refuse `host` unless it is allowed by name, or every one of its addresses is public."""
+    """Refuse `host` unless it is allowed by name, or every one of its addresses is public.
+
+    With no addresses, as when only a proxy can look the name up, the name itself is judged.
+    """
     name = host_key(host)
-    if name not in allowed and not all(map(is_public, addresses)):
-        raise SourceError(f"{name} is not a public host (`--allow-host {name}` allows it)")
+    is_safe = all(map(is_public, addresses)) if addresses else not is_local_name(name)
+    if name not in allowed and not is_safe:
+        message = f"{name} is not a public host (`--allow-host {name}` allows it)"
+        raise SourceError(message, "unreachable")

@@ -1,34 +1,32 @@
-"""Pairs each quote in a branch with the places to look for it."""
+"""Pairs each quote in a branch file with the places to look for it."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from markdown_it.common.utils import unescapeAll
-from yarl import URL
-
-from research_lint.lint.conventions.branch.model import Branch, Source
+from research_lint.lint.conventions.branch.model import Branch, QuoteLine, Reference
 from research_lint.lint.conventions.branch.urls import is_url
 from research_lint.lint.core.spans import Span
+from research_lint.lint.markdown.rendering import unescape
 from research_lint.lint.project.project import Project
-from research_lint.lint.verify.fetching import web_address
-from research_lint.lint.verify.local import find_file
-from research_lint.lint.verify.model import SourceError
+from research_lint.lint.verify.local import LocalFile, find_file
+from research_lint.lint.verify.model import Failure, SourceError
+from research_lint.lint.verify.urls import web_address
 
 # The rest of a Quote line, where it reads like more of the quote and not like a remark on it.
 _RUNS_ON = re.compile(r"""(?:\S.*|.*[.?!])["”](?=[ \t]*(?:[(\[]+S[0-9]+[)\]]+[ \t]*)*$)""", re.M)
-
-
-class LocalFile(NamedTuple):
-    root: str
-    file: str
+# What stands between a quote and the ID of its source. `see also [S2]` names no such source.
+_ATTRIBUTION = re.compile(r"(?i)[\W_]*+(?:(?:from|in|per|source)[\W_]*+)?")
+_UNBRACKETED_ID = re.compile(r"(?:\(|[-–—] )S([0-9]{1,9})(?=\)|[ \t]*$)", re.M)
 
 
 class Nowhere(NamedTuple):
     reason: str
+    failure: Failure = "unreadable"
 
 
-Place = URL | LocalFile | Nowhere
+Place = str | LocalFile | Nowhere
+"""A string is a URL."""
 
 
 class Citation(NamedTuple):
@@ -37,55 +35,93 @@ class Citation(NamedTuple):
     longest: str
     """`text`, or more where marks inside the quote leave its end in doubt."""
     places: dict[int, Place]
+    named: int | None
+    """The one source that the Quote line says the quote is from."""
 
 
-def citations(project: Project, path: str, branch: Branch) -> list[Citation]:
+class Citations(NamedTuple):
+    root: str
+    branch: Branch
+    quotes: list[Citation]
+    places: dict[int, Place]
+    """Of every source that a finding or a conflict cites, with a quote or without."""
+
+
+class _Quote(NamedTuple):
+    span: Span
+    latest_end: int
+    cited: set[int]
+    named: int | None = None
+
+
+def citations(project: Project, path: str, branch: Branch) -> Citations:
     quotes = list(_quotes(branch))
-    places = {
-        number: _place(project, path, branch.sources_by_number.get(number))
-        for number in {number for _, _, cited in quotes for number in cited}
-    }
+    numbers = {number for citer in (*quotes, *branch.citers) for number in citer.cited}
+    places = {n: _place(project, path, branch, n) for n in sorted(numbers)}
     text = branch.document.text
-    return [
+    paired = [
         Citation(
             (start, end),
             text[start + 1 : end - 1],
             text[start + 1 : last - 1],
-            {n: places[n] for n in sorted(cited)},
+            {number: places[number] for number in sorted(cited)},
+            named,
         )
-        for (start, end), last, cited in quotes
+        for (start, end), last, cited, named in quotes
     ]
+    return Citations(project.root, branch, paired, places)
 
 
-def _quotes(branch: Branch) -> Iterator[tuple[Span, int, set[int]]]:
-    """Each quote, the latest that it may end, and the sources that are cited for it."""
+def _quotes(branch: Branch) -> Iterator[_Quote]:
     for finding in branch.findings:
         for line in finding.quote_lines:
-            # An S-ID on the Quote line names a source too.
             start, end = line.label.span[0], branch.document.line_at(line.end)[1]
-            beside = {ref.number for ref in finding.mentions if start <= ref.span[0] < end}
+            beside = [ref for ref in finding.mentions if start <= ref.span[0] < end]
+            beside += (
+                Reference(int(match[1]), match.span())
+                for match in _UNBRACKETED_ID.finditer(branch.prose, start, end)
+                if int(match[1]) in finding.cited - {ref.number for ref in beside}
+            )
+            cited = finding.cited | {reference.number for reference in beside}
             rest = _RUNS_ON.match(branch.document.text, line.end)
-            for quote in line.quotes:
+            for quote, named in zip(line.quotes, _named(branch, line, beside), strict=True):
                 last = rest.end() if rest and quote[1] == line.end else quote[1]
-                yield quote, last, finding.cited | beside
+                yield _Quote(quote, last, cited, named)
     for conflict in branch.conflicts.entries:
         # `Sources: [S1][S4]` doesn't say which position each backs.
         mentioned = {reference.number for reference in conflict.mentions}
         is_assigned = all(position.cited for position in conflict.positions)
         for position in conflict.positions:
             cited = position.cited if is_assigned else mentioned
-            yield from ((quote, quote[1], cited) for quote in position.quotes)
+            yield from (_Quote(quote, quote[1], cited) for quote in position.quotes)
 
 
-def _place(project: Project, path: str, source: Source | None) -> Place:
+def _named(branch: Branch, line: QuoteLine, beside: list[Reference]) -> list[int | None]:
+    """The source of each quote on a line that has one ID for each, all before or all after."""
+    if line.quotes and len(beside) == len(line.quotes):
+        pairs = list(zip(line.quotes, sorted(beside, key=lambda ref: ref.span), strict=True))
+        for gaps in (
+            [(quote[1], reference.span[0]) for quote, reference in pairs],
+            [(reference.span[1], quote[0]) for quote, reference in pairs],
+        ):
+            text = branch.document.text
+            if all(
+                start <= end and _ATTRIBUTION.fullmatch(text, start, end) for start, end in gaps
+            ):
+                return [reference.number for _, reference in pairs]
+    return [None] * len(line.quotes)
+
+
+def _place(project: Project, path: str, branch: Branch, number: int) -> Place:
+    source = branch.sources_by_number.get(number)
     if source is None:
         return Nowhere("it is not in the Sources list")
-    location = unescapeAll(source.url)
+    location = unescape(source.url)
     try:
         if is_url(location):
             return web_address(location)
-        if source.type == "local":
-            return LocalFile(project.root, find_file(project, path, location or source.title))
+        if branch.type_of(source) == "local":
+            return find_file(project, path, location or source.title)
     except SourceError as error:
-        return Nowhere(str(error))
+        return Nowhere(str(error), error.failure)
     return Nowhere("it has no URL")

@@ -17,29 +17,30 @@ from yarl import URL
 
 from research_lint.lint import __version__
 from research_lint.lint.verify import limits
-from research_lint.lint.verify.addresses import check_addresses, host_key, is_address
-from research_lint.lint.verify.formats import format_of_reply
-from research_lint.lint.verify.model import Page, SourceError
+from research_lint.lint.verify.addresses import check_addresses, host_key, is_address, is_local_name
+from research_lint.lint.verify.download import Download
+from research_lint.lint.verify.model import Access, Failure, SourceError
+from research_lint.lint.verify.replies import BROKEN, read_body, refresh_target
+from research_lint.lint.verify.urls import raw_file_address, web_address
+from research_lint.lint.verify.walls import detour
 
 _HEADERS = {
     "User-Agent": f"research-lint/{__version__} (checks quotes against their sources)",
     "Accept": "text/html, application/pdf, text/*;q=0.9, */*;q=0.1",
-    "Accept-Encoding": "gzip, deflate",
+    "Accept-Encoding": "gzip",
 }
 _REDIRECTS = (301, 302, 303, 307, 308)
-_LOGIN_PATH = re.compile(r"(?i)/(?:log[-_]?in|sign[-_]?in|sso|authwall|consent)(?:[/.]|$)")
-
-
-class Fetched(NamedTuple):
-    page: Page
-    allowed_hosts: frozenset[str]
-    """The hosts on its way that `--allow-host` named."""
+_GONE = (404, 410)
+_PROXY_FAILURES = (407, 502, 504)
+_PROXY_VARIABLES = ("https_proxy", "http_proxy", "all_proxy")
+# Any other error of a look-up says that no name server answered.
+_NO_SUCH_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
 
 
 class _Again(NamedTuple):
     """A reply that calls for another request."""
 
-    url: URL
+    url: str
     refusal: str = ""
     """What to report if the retries run out. Empty for a redirect."""
 
@@ -68,17 +69,6 @@ class _GuardedResolver(aiohttp.ThreadedResolver):
         return results
 
 
-def web_address(text: str, base: URL | None = None) -> URL:
-    """The URL to request: http or https, with no user name, password or fragment."""
-    try:
-        url = base.join(URL(text)) if base else URL(text)
-        if url.scheme not in ("http", "https"):
-            raise SourceError(f"only http and https are fetched, not {url.scheme[:20]}")
-        return url.with_user(None).with_fragment(None)
-    except ValueError as error:
-        raise SourceError("its URL is malformed") from error
-
-
 def seconds_to_wait(retry_after: str) -> float | None:
     """`Retry-After` gives seconds or a date."""
     if re.fullmatch("[0-9]{1,12}", retry_after):
@@ -91,15 +81,20 @@ def seconds_to_wait(retry_after: str) -> float | None:
 
 
 class Fetcher:
-    def __init__(self, allowed: frozenset[str], seconds: float) -> None:
-        self._allowed = allowed
-        self._seconds = seconds
+    def __init__(self, access: Access) -> None:
+        self._access = access
         self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
+        self._resolver = _GuardedResolver(access.allowed_hosts)
+        self.answered: set[str] = set()
+        """The hosts that sent a reply, whatever its status."""
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(resolver=_GuardedResolver(allowed)),
+            # With a proxy, the only name that the connector looks up is the proxy's own.
+            connector=aiohttp.TCPConnector(resolver=None if access.proxy else self._resolver),
+            proxy=access.proxy or None,
             headers=_HEADERS,
             timeout=aiohttp.ClientTimeout(),
             cookie_jar=aiohttp.DummyCookieJar(),
+            auto_decompress=False,
             # The environment holds credentials (.netrc), and a proxy would look up names unchecked.
             trust_env=False,
             # Real sites send content security policies longer than the default 8 KiB.
@@ -109,26 +104,47 @@ class Fetcher:
     async def close(self) -> None:
         await self._session.close()
 
-    async def fetch(self, cited: URL) -> Fetched:
+    @property
+    def names_resolve(self) -> bool:
+        """Some systems say "no such host" of every name while they have no network."""
+        return any(not is_address(name) and not is_local_name(name) for name in self.answered)
+
+    async def fetch(self, url: str) -> Download:
+        """The caller closes the download."""
+        if raw := raw_file_address(url):
+            try:
+                return await self._follow(raw)
+            except SourceError as error:
+                # GitHub has a page for a folder, and no raw file.
+                if error.failure != "gone":
+                    raise
+        return await self._follow(url)
+
+    async def _follow(self, cited: str) -> Download:
         """All the requests for one source share its time. Waiting for a turn isn't counted."""
-        url, seconds_left = cited, self._seconds
+        url, seconds_left = cited, self._access.seconds
         redirects = retries = 0
         names = set()
         while True:
-            names.add(name := host_key(url.raw_host or ""))
+            target = _as_written(url)
+            names.add(name := host_key(target.raw_host or ""))
             host = self._hosts[name]
             async with host.turns:
                 await self._wait_for(host)
                 started = time.monotonic()
                 try:
-                    reply = await self._request(url, host, seconds_left)
+                    reply = await self._request(target, host, seconds_left)
                 except SourceError as error:
-                    raise SourceError(
-                        f"after a redirect, {error}" if redirects else error
-                    ) from None
+                    if not redirects:
+                        raise
+                    # A login page that is missing says nothing about the page behind it.
+                    failure = "unreadable" if "login" in detour(cited, url) else error.failure
+                    raise SourceError(f"after a redirect, {error}", failure) from None
                 seconds_left -= time.monotonic() - started
-            if isinstance(reply, Page):
-                return Fetched(reply._replace(doubt=_detour(cited, url)), self._allowed & names)
+            if isinstance(reply, Download):
+                reply.doubt = reply.doubt or detour(cited, url)
+                reply.permissions = self._access.permissions - (self._access.allowed_hosts - names)
+                return reply
             url = reply.url
             if not reply.refusal:
                 if (redirects := redirects + 1) > limits.REDIRECTS:
@@ -138,57 +154,96 @@ class Fetcher:
 
     async def _wait_for(self, host: _Host) -> None:
         """One reply's `Retry-After` holds for every request to its host."""
-        give_up = time.monotonic() + self._seconds
+        give_up = time.monotonic() + self._access.seconds
         while (pause := host.quiet_until - time.monotonic()) > 0:
             if host.quiet_until > give_up:
                 raise SourceError(f"{host.refusal}, and the host asks for a wait of {pause:.0f} s")
             await asyncio.sleep(pause)
 
-    async def _request(self, url: URL, host: _Host, seconds: float) -> Page | _Again:
-        name = url.raw_host or ""
-        if is_address(name):  # The resolver is never asked about these.
-            check_addresses(name, [name], self._allowed)
+    async def _request(self, url: URL, host: _Host, seconds: float) -> Download | _Again:
+        name = host_key(url.raw_host or "")
         try:
-            async with (
-                asyncio.timeout(seconds),
-                self._session.get(url, allow_redirects=False) as reply,
-            ):
-                return await _read(reply, host)
-        except TimeoutError as error:
-            raise SourceError(f"it timed out after {self._seconds:g} s") from error
-        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, ValueError) as error:
-            raise SourceError(_cause(error)) from error
+            async with asyncio.timeout(seconds):
+                await self._check_host(url.raw_host or "")
+                async with self._session.get(url, allow_redirects=False) as reply:
+                    if self._access.proxy and reply.status in _PROXY_FAILURES:
+                        raise SourceError(f"the proxy says {_status(reply.status)}", "unreachable")
+                    self.answered.add(name)
+                    return await _read(reply, host)
+        except (TimeoutError, aiohttp.ClientError, aiohttp.http.HttpProcessingError) as error:
+            raise self._failure(error, name) from error
+        except ValueError as error:
+            raise SourceError("its URL is malformed") from error
+
+    async def _check_host(self, name: str) -> None:
+        """The checks that the connector's resolver is never asked to make."""
+        if is_address(name):
+            check_addresses(name, [name], self._access.allowed_hosts)
+        elif self._access.proxy:
+            try:
+                await self._resolver.resolve(name, family=socket.AF_UNSPEC)
+            except OSError:
+                check_addresses(name, [], self._access.allowed_hosts)
+
+    def _failure(self, error: Exception, name: str) -> SourceError:
+        failure: Failure = "unreadable" if name in self.answered else "unreachable"
+        is_timeout = isinstance(error, TimeoutError)
+        cause = f"it timed out after {self._access.seconds:g} s" if is_timeout else _cause(error)
+        if not self._access.proxy:
+            is_private = name in self._access.allowed_hosts or is_local_name(name)
+            if _is_unknown_name(error) and not is_private:
+                failure = "unknown-host"
+            if failure != "unreadable" and (variable := _proxy_variable()):
+                cause += f" ({variable} is set and was not used: pass --proxy to use a proxy)"
+                failure = "unreachable"  # Where a proxy is needed, names may not resolve either.
+        return SourceError(cause, failure)
 
 
-async def _read(reply: aiohttp.ClientResponse, host: _Host) -> Page | _Again:
+def _as_written(url: str) -> URL:
+    """Unless it is told that a URL is encoded, yarl rewrites escapes such as `%2F`."""
+    try:
+        # The host still needs yarl's encoding, for names that aren't ASCII.
+        return URL(f"{URL(url).origin()}/{url.split('/', 3)[-1]}", encoded=True)
+    except ValueError as error:
+        raise SourceError("its URL is malformed") from error
+
+
+async def _read(reply: aiohttp.ClientResponse, host: _Host) -> Download | _Again:
+    url = str(reply.url)
     if reply.status in _REDIRECTS and "Location" in reply.headers:
-        return _Again(web_address(reply.headers["Location"], reply.url))
+        return _Again(web_address(reply.headers["Location"], url))
     if reply.status not in (200, 203):
-        refusal = f"HTTP {reply.status} {responses.get(reply.status, '')}".rstrip()
+        refusal = _status(reply.status)
         pause = seconds_to_wait(reply.headers.get("Retry-After", ""))
         if reply.status not in (429, 503) or pause is None:
-            raise SourceError(refusal)
+            raise SourceError(refusal, "gone" if reply.status in _GONE else "unreadable")
         host.quiet_until, host.refusal = max(host.quiet_until, time.monotonic() + pause), refusal
-        return _Again(reply.url, refusal)
-    format = format_of_reply(reply.content_type, reply.url.path)
-    limits.check_size(reply.content_length or 0)
-    body = bytearray()
-    async for chunk in reply.content.iter_chunked(64 * 1024):
-        body += chunk
-        limits.check_size(len(body))
-    return Page(bytes(body), format, reply.charset)
+        return _Again(url, refusal)
+    download = await read_body(reply)
+    if (target := refresh_target(reply, download)) and (target := web_address(target, url)) != url:
+        download.close()
+        return _Again(target)
+    return download
 
 
-def _detour(cited: URL, reached: URL) -> str:
-    """Sites answer for a page that is gone, or closed, by sending the reader elsewhere."""
-    if _LOGIN_PATH.search(reached.path) and not _LOGIN_PATH.search(cited.path):
-        return "it redirects to a login page"
-    if reached.path_qs == "/" and cited.path != "/":
-        return "it redirects to a home page"
-    return ""
+def _status(status: int) -> str:
+    return f"HTTP {status} {responses.get(status, '')}".rstrip()
+
+
+def _is_unknown_name(error: Exception) -> bool:
+    return isinstance(error, aiohttp.ClientConnectorDNSError) and error.errno in _NO_SUCH_NAME
+
+
+def _proxy_variable() -> str | None:
+    names = (name for name in sorted(os.environ) if name.lower() in _PROXY_VARIABLES)
+    return next(filter(os.environ.get, names), None)
 
 
 def _cause(error: Exception) -> str:
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return f"the proxy says {_status(error.status)}"
+    if isinstance(error, aiohttp.ClientProxyConnectionError):
+        return "the proxy can't be reached"
     if isinstance(error, aiohttp.ClientConnectorDNSError):
         return f"the name {error.host} can't be looked up"
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
@@ -199,4 +254,4 @@ def _cause(error: Exception) -> str:
         return f"the connection failed: {os.strerror(error.errno).lower()}"
     if isinstance(error, ValueError):
         return "its URL is malformed"
-    return "the reply was broken or cut short"
+    return BROKEN

@@ -1,27 +1,73 @@
-"""The text of a plain file. Hosts send Markdown and source code as plain text, so any may be."""
+"""The text of a plain file. Hosts send Markdown, JSON and code as plain text, so it may be any."""
 
+import json
 import re
 from collections.abc import Iterator
 
-from markdown_it import MarkdownIt
-
-from research_lint.lint.verify.html import read_html
+from research_lint.lint.markdown.rendering import rendered_blocks
+from research_lint.lint.verify import limits
+from research_lint.lint.verify.markup import without_rest, without_struck_text, without_tags
 from research_lint.lint.verify.paging import without_running_lines
-from research_lint.lint.verify.text import Content, Reading, is_scant, mark_line_end_hyphens
+from research_lint.lint.verify.text import (
+    ITEM,
+    PARAGRAPH,
+    Content,
+    Reading,
+    is_scant,
+    mark_blank_lines,
+    mark_line_end_hyphens,
+)
+from research_lint.lint.verify.walls import MOST_LETTERS_ON_A_WALL, wall_notice
 
-_COMMENT_LEAD = re.compile(r"^[ \t]*(?:#+|//[/!]?|\*|--|;+|>+)(?=\s)", re.M)
+_COMMENT_LEAD = re.compile(r"^[ \t]*+(?:#+:?|//[/!]?|\*|--|;+|>+)(?=\s)", re.M)
+_STRING = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"')
 
 
 def read_plain(text: str, *, is_local: bool) -> Content:
-    # A short file in the project is all there is. A short reply may be a server's excuse.
-    is_empty = is_scant(text, 1) if is_local else is_scant(text)
-    return Content(_readings(text), "it has next to no text" if is_empty else "")
+    # A short file in the project is the whole file. A short reply may be a server's error message.
+    if is_scant(text, 1) if is_local else is_scant(text):
+        return Content(_readings(text), "it has next to no text")
+    may_be_wall = not is_local and is_scant(text, MOST_LETTERS_ON_A_WALL)
+    return Content(_readings(text), wall_notice(text) if may_be_wall else "")
+
+
+def strings_in(code: str) -> str:
+    """The text of the double-quoted strings in JSON or in a script, without HTML tags."""
+    return without_tags(mark_blank_lines(" ".join(map(_unescaped, _STRING.finditer(code)))))
+
+
+def _unescaped(string: re.Match[str]) -> str:
+    try:
+        text: str = json.loads(string[0], strict=False)
+    except ValueError:
+        return string[0]
+    return text
 
 
 def _readings(text: str) -> Iterator[Reading]:
-    yield Reading(mark_line_end_hyphens(text))
-    yield Reading(_COMMENT_LEAD.sub("", text))
+    text = without_struck_text(text)
+    yield _reading(text)
+    if re.match(r"\s*[\[{]", text):
+        yield _reading(strings_in(text))
+    if re.match(r"\s*<", text):
+        # Feeds hold their articles as escaped HTML.
+        yield _reading(without_tags(without_tags(text)))
+    uncommented = _COMMENT_LEAD.sub("", text)
+    yield _reading(uncommented)
     if "\f" in text:
-        yield Reading(mark_line_end_hyphens(without_running_lines(text.split("\f"))))
-    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    yield from read_html(markdown.render(text)).readings
+        yield _reading(without_running_lines(text.split("\f")))
+    if len(text) <= limits.MARKUP_CHARACTERS:
+        yield Reading(_rendered(text))
+        # Markdown would take the indented text of reStructuredText and of docstrings for code.
+        yield Reading(_rendered(re.sub(r"(?m)^[ \t]+", "", without_rest(uncommented))))
+
+
+def _reading(text: str) -> Reading:
+    return Reading(mark_blank_lines(mark_line_end_hyphens(text)))
+
+
+def _rendered(markdown: str) -> str:
+    return "".join(
+        (ITEM if kind == "item" else PARAGRAPH) + (without_tags(text) if kind == "html" else text)
+        for kind, text in rendered_blocks(markdown)
+    )

@@ -1,4 +1,4 @@
-"""Hands pages to worker processes, so that a page which hangs or crashes a parser costs one V2."""
+"""Hands pages to worker processes, so that a page that hangs or crashes a parser fails alone."""
 
 import asyncio
 import contextlib
@@ -14,6 +14,7 @@ from research_lint.lint.verify.model import Page, Search, SourceError
 _COMMAND = sys.executable, "-P", "-m", "research_lint.lint.verify.worker"
 # A short --timeout is meant for slow hosts, and a worker needs time to start on a busy machine.
 _LEAST_SECONDS = 5.0
+_CHUNK_BYTES = 256 * 1024
 
 
 class Pool:
@@ -21,8 +22,15 @@ class Pool:
         self._seconds = max(seconds, _LEAST_SECONDS)
         self._turns = asyncio.Semaphore(min(os.cpu_count() or 1, limits.WORKERS))
         self._idle: list[Process] = []
+        self._large_page = asyncio.Lock()
+
+    def room_for(self, size: int) -> contextlib.AbstractAsyncContextManager[None]:
+        """Hold this while a page of `size` bytes is in memory."""
+        return self._large_page if size > limits.SMALL_PAGE_BYTES else contextlib.nullcontext()
 
     async def search(self, page: Page, quotes: list[str]) -> list[Search]:
+        if not quotes:
+            return []
         seconds = self._seconds + limits.SECONDS_PER_QUOTE * len(quotes)
         async with self._turns:
             worker = self._idle.pop() if self._idle else await _start()
@@ -32,12 +40,14 @@ class Pool:
             except TimeoutError as error:
                 raise SourceError(f"reading it took more than {seconds:.0f} s") from error
             finally:
-                if answer:
+                # A process keeps much of the memory that a large page made it take.
+                if answer and len(page.body) <= limits.SMALL_PAGE_BYTES:
                     self._idle.append(worker)
                 else:
                     await _stop(worker)
         if not answer:
-            raise SourceError("the parser crashed on it, or ran out of memory")
+            most = limits.WORKER_BYTES >> 20
+            raise SourceError(f"the parser crashed on it, or needed over {most} MiB of memory")
         return [Search(*fields) for fields in json.loads(answer)]
 
     async def close(self) -> None:
@@ -56,9 +66,11 @@ async def _ask(worker: Process, page: Page, quotes: list[str]) -> bytes:
     """Empty if the worker died."""
     assert worker.stdin and worker.stdout
     worker.stdin.write(f"{json.dumps([len(page.body), page[1:], quotes])}\n".encode())
-    worker.stdin.write(page.body)
     with contextlib.suppress(ConnectionError):
-        await worker.stdin.drain()
+        # In pieces, since the pipe's buffer would hold a second copy of the whole page.
+        for start in range(0, len(page.body), _CHUNK_BYTES):
+            worker.stdin.write(page.body[start : start + _CHUNK_BYTES])
+            await worker.stdin.drain()
     answer = await worker.stdout.readline()
     if not answer.endswith(b"\n"):
         await worker.wait()

@@ -32,7 +32,7 @@ def main() -> None:
         try:
             searches = search_page(page, quotes)
         except SourceError as error:
-            searches = [Search(doubt=str(error))] * len(quotes)
+            searches = [Search.failed(error)] * len(quotes)
         print(json.dumps(searches), flush=True)
 
 

@@ -1,4 +1,4 @@
-"""V1 and V2: quotes against their sources. Only `research-lint verify` runs them."""
+"""Quotes and references against their sources. Only `research-lint verify` runs these rules."""
 
 from research_lint.lint.core.rule import rules_in
 
@@ -7,4 +7,7 @@ _rule = rules_in(__name__, "quote", command="verify")
 RULES = (
     _rule("V1", "quote-not-found"),
     _rule("V2", "source-unverified", "warning"),
+    _rule("V3", "misleading-cut"),
+    _rule("V4", "clipped-quote", "warning"),
+    _rule("V5", "dead-source"),
 )

@@ -1,8 +1,12 @@
 """A quote is in one of the sources that are cited for it, word for word.
 
-Only `research-lint verify` runs this rule, and only when it could read every cited source. White
-space, quotation marks, dashes, markup, the first letter's case and the closing punctuation may
-differ. `...`, `…` and `[…]` mark cuts, and the parts must come in order.
+Only `research-lint verify` runs this rule. It reports a quote that was not found if every cited
+source could be read, or if one of them has a near copy that differs. It also reports a quote whose
+line names one source, when only another has the words.
+
+White space, quotation marks, dashes, markup, the first letter's case and the closing punctuation
+may differ. `...`, `…` and `[…]` mark cuts, and the parts must come in order. `[Editorial brackets]`
+may add or replace a few words, but not a negation or a number.
 
 Fix: none. Copy the source's own words, or drop the finding.
 
@@ -22,12 +26,15 @@ Good:
 from collections.abc import Iterator
 
 from research_lint.lint.core.rule import Problem
-from research_lint.lint.verify.model import CheckedQuote
-from research_lint.rules.verify._closest import closest_note
+from research_lint.lint.verify.model import CheckedBranch
+from research_lint.rules.verify._wording import closest_note
 
 
-def check(quote: CheckedQuote) -> Iterator[Problem]:
-    if quote.verdict == "not_found":
-        sources = " or ".join(f"S{number}" for number in quote.searches)
-        note = closest_note(quote) or "No passage comes close"
-        yield Problem(quote.span, f"the quote is not in {sources}. {note}", about=quote.identity)
+def check(checked: CheckedBranch) -> Iterator[Problem]:
+    for quote in checked.quotes:
+        if quote.verdict == "not_found":
+            read = (n for n, s in quote.searches.items() if not s.found and not s.doubt)
+            sources = " or ".join(f"S{number}" for number in read)
+            note = closest_note(quote) or "No passage comes close"
+            message = f"the quote is not in {sources}. {note}"
+            yield Problem(quote.span, message, about=quote.identity)

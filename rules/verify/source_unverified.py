@@ -1,8 +1,9 @@
-"""A quote that was not found has no cited source that could not be read.
+"""Every quote can be checked against its sources.
 
-Only `research-lint verify` runs this rule. The quote may well be right: an error status, a
-time-out, a login wall, a page that a script builds or a test with no file says nothing against it.
-The message gives the reason for each source.
+Only `research-lint verify` runs this rule. It reports a quote that was not found, where a cited
+source could not be read. The quote may well be right: an error status, a time-out, a login wall, a
+page that a script builds or a test with no file says nothing against it. Nor does a page that has
+changed since the lock recorded the quote. The message gives the reason for each source.
 
 Fix: none. Cite a copy that can be read, save a test's output in the project, or check it yourself.
 
@@ -22,16 +23,18 @@ Good:
 from collections.abc import Iterator
 
 from research_lint.lint.core.rule import Problem
-from research_lint.lint.verify.model import CheckedQuote
-from research_lint.rules.verify._closest import closest_note
+from research_lint.lint.verify.model import CheckedBranch
+from research_lint.rules.verify._wording import closest_note
 
 
-def check(quote: CheckedQuote) -> Iterator[Problem]:
-    if quote.verdict == "unverified":
-        reasons = [
-            f"S{number}: {search.doubt or 'it was read, and lacks the quote'}"
-            for number, search in quote.searches.items()
-        ]
-        sentences = "the quote can't be verified", *(reasons or ["It cites no source"])
-        message = ". ".join(filter(None, (*sentences, closest_note(quote))))
-        yield Problem(quote.span, message, about=quote.identity)
+def check(checked: CheckedBranch) -> Iterator[Problem]:
+    for quote in checked.quotes:
+        if quote.verdict == "unverified":
+            reasons = [
+                f"S{number}: {search.doubt or 'it was read, and lacks the quote'}"
+                for number, search in quote.searches.items()
+                if not search.found
+            ]
+            sentences = "the quote can't be verified", *(reasons or ["It cites no source"])
+            message = ". ".join(filter(None, (*sentences, closest_note(quote))))
+            yield Problem(quote.span, message, about=quote.identity)

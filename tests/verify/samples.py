@@ -2,6 +2,8 @@
 
 import json
 
+from research_lint.lint.verify.model import Page
+from research_lint.lint.verify.searching import search_page
 from support import run, write_tree
 
 PATH = ".craft/research/topic/01-branch.md"
@@ -9,6 +11,15 @@ QUOTE = "The pool keeps at most 128 idle connections for each host."
 WRONG = "The pool keeps at most 28 idle connections for each host."
 FILLER = "Other words fill this page, so that nobody takes it for an empty one. " * 4
 PAGE = f"<p>{FILLER}</p><p>{QUOTE}</p>"
+
+
+def search(quote, body, format="html", charset=None):
+    data = body if isinstance(body, bytes) else body.encode()
+    return search_page(Page(data, format, charset), [quote])[0]
+
+
+def in_html(quote, markup):
+    return search(quote, f"<p>{FILLER}</p><p>{markup}</p>")
 
 
 def link(url, type="docs"):
@@ -41,7 +52,7 @@ def verify(*arguments, allow="127.0.0.1", env=None):
 
 def report(*arguments, **options):
     done = verify("--format", "json", *arguments, **options)
-    assert done.returncode in (0, 1), done.stderr
+    assert done.returncode in (0, 1) or "no host could be reached" in done.stderr, done.stderr
     return json.loads(done.stdout)
 
 

@@ -1,6 +1,7 @@
 """`research-lint verify` as a user meets it: reports, statuses, suppressions and baselines."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -34,8 +35,9 @@ NOT_FOUND = f"the quote is not in S1. {CLOSEST}"
 
 @pytest.fixture
 def sources(site):
-    """S1 has the quote, S2 lacks it, and S3 is gone."""
-    urls = site.add("/has", reply(PAGE)), site.add("/lacks", reply(FILLER)), site.url("/gone")
+    """S1 has the quote, S2 lacks it, and S3 is closed."""
+    urls = site.add("/has", reply(PAGE)), site.add("/lacks", reply(FILLER)), site.url("/closed")
+    site.add("/closed", reply(status=403))
     return [link(url) for url in urls]
 
 
@@ -44,7 +46,7 @@ def test_the_report_counts_each_verdict(sources):
     done = verify("--format", "concise")
     assert done.stdout.splitlines() == [
         f"{PATH}:10:12: error V1: {NOT_FOUND}",
-        f"{PATH}:14:12: warning V2: the quote can't be verified. S3: HTTP 404 Not Found",
+        f"{PATH}:14:12: warning V2: the quote can't be verified. S3: HTTP 403 Forbidden",
         "Looked for 3 quotes: 1 found, 1 not found, 1 unverified.",
         "Checked 1 branch file: 1 error and 1 warning.",
     ]
@@ -71,10 +73,11 @@ def test_every_cited_source_counts(sources):
     expected = {
         (QUOTE, "[S3][S2][S1]"): "found",
         (WRONG, "[S1][S2]"): f"V1 the quote is not in S1 or S2. {CLOSEST}",
+        (WRONG, "[S1][S3]"): f"V1 {NOT_FOUND}",
         (
-            WRONG,
+            "Zebras migrate by night",
             "[S1][S3]",
-        ): f"{cannot} S1: it was read, and lacks the quote. S3: HTTP 404 Not Found. {CLOSEST}",
+        ): f"{cannot} S1: it was read, and lacks the quote. S3: HTTP 403 Forbidden",
         (
             "each host … The pool",
             "[S1]",
@@ -111,6 +114,37 @@ def test_words_after_an_inner_quotation_mark_are_checked_too(site):
     assert "[-3-]{+2+}" in changed
 
 
+@pytest.mark.parametrize(
+    ("line", "rules"),
+    [
+        ('"{}" [S1]', []),
+        ('"{}" [S2]', ["V1"]),
+        ('[S2] "{}"', ["V1"]),
+        ('"{}" (S2)', ["V1"]),
+        ('"{}" - from [S2]', ["V1"]),
+        ('"{}" [S3]', ["V2"]),
+        ('"{}" [S2][S1]', []),
+        ('"{}" (but see [S2])', []),
+        ('"Other words fill" [S2] and "{}" [S1]', []),
+        ('"Other words fill" [S1] and "{}" [S2]', ["V1"]),
+    ],
+)
+def test_the_source_that_the_quote_line_names_must_have_it(sources, line, rules):
+    text = branch([(QUOTE, "[S1][S2][S3]")], sources)
+    write_tree(".", {PATH: swap(text, f'"{QUOTE}"', line.format(QUOTE))})
+    violations = report()["violations"]
+    assert [v["rule"] for v in violations] == rules
+    assert all("S1 has it, but the Quote line names S" in v["message"] for v in violations)
+
+
+@pytest.mark.parametrize(("rule", "severity"), [("V3", "error"), ("V4", "warning")])
+def test_the_examples_of_the_rules_about_misleading_quotes(site, rule, severity):
+    bad, good = re.findall(r'Quote:\*\* "(.*)"', run("rule", rule).stdout)
+    write_branch([(bad, "[S1]"), (good, "[S1]")], [link(site.add("/", reply(good)))])
+    found = [(v["rule"], v["severity"], v["line"]) for v in report()["violations"]]
+    assert found == [(rule, severity, 6)]
+
+
 def test_a_pages_text_stays_text(site):
     cite_each([link(site.add("/", reply(PAGE.replace("idle", "##[x]\u202e\x9b"))))])
     output = verify().stdout
@@ -126,7 +160,7 @@ def test_suppressions(sources):
     write_tree(".", {PATH: text})
     assert [(v["rule"], v["line"]) for v in report()["violations"]] == [("E2", 10), ("V1", 16)]
     assert "E2" not in run().stdout
-    write_tree(".", {PATH: text.replace("/has", "/gone")})
+    write_tree(".", {PATH: text.replace("/has", "/closed")})
     assert [v["rule"] for v in report()["violations"]] == ["V2", "V2", "V1"]
 
 
@@ -180,6 +214,8 @@ def test_a_project_cannot_plant_a_module(sources):
         (["--timeout", "0"], "seconds above 0"),
         (["--timeout", "nan"], "seconds above 0"),
         (["--write-baseline", "a", "--baseline", "b"], "can't be combined"),
+        (["--offline", "--lock"], "can't be combined"),
+        (["--proxy", "socks5://localhost"], "expected a URL"),
         (["absent.md"], "no such file"),
     ],
 )
@@ -196,7 +232,7 @@ def run_main(arguments, before="", after=""):
 
 
 def test_without_the_extra_the_command_says_how_to_get_it():
-    hide = "sys.modules.update(dict.fromkeys(['aiohttp', 'yarl', 'selectolax', 'rapidfuzz']))"
+    hide = "sys.modules.update(dict.fromkeys(['aiohttp', 'yarl', 'selectolax']))"
     done = run_main(["verify"], before=hide)
     assert done.returncode == 2
     assert 'pip install ".[verify]"' in done.stderr

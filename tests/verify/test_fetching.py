@@ -9,21 +9,23 @@ import sys
 import threading
 import time
 import zlib
+from contextlib import closing
 from email.utils import formatdate
 
 import pytest
 import trustme
 from verify.loopback import in_turn, redirect, reply
-from verify.samples import PAGE, QUOTE, cite_each, link, outcomes, pdf, report, unverified
+from verify.samples import FILLER, PAGE, QUOTE, cite_each, link, outcomes, pdf, report, unverified
 
-from research_lint.lint.verify import addresses, limits, pool
-from research_lint.lint.verify.fetching import Fetcher, seconds_to_wait, web_address
-from research_lint.lint.verify.model import Page, SourceError
+from research_lint.lint.verify import addresses, fetching, limits, pool
+from research_lint.lint.verify.fetching import Fetcher, seconds_to_wait
+from research_lint.lint.verify.model import Access, Page, SourceError
+from research_lint.lint.verify.urls import raw_file_address, web_address
 from support import COMMAND
 
 HTML = {"Content-Type": "text/html"}
 GZIP = {"Content-Encoding": "gzip"}
-TOO_LARGE = "it is larger than 32 MiB"
+TOO_LARGE = "it is larger than 12 MiB"
 
 
 def not_public(host):
@@ -35,6 +37,18 @@ def expect(site, cases, *arguments):
     cite_each([link(site.add(path, route)) for path, (route, _) in cases.items()])
     reasons = {path: reason for path, (_, reason) in cases.items()}
     assert outcomes(cases, *arguments) == unverified(reasons)
+
+
+def unframed(body, headers):
+    """A reply with no length, which ends when the connection does."""
+    return lambda handler: (
+        handler.start(200, headers),
+        handler.wfile.write(body.encode("latin-1")),
+    )
+
+
+def refresh(url):
+    return f"""<meta content="0; URL='{url}'" http-equiv=Refresh>"""
 
 
 def stall(handler):
@@ -74,6 +88,17 @@ def test_each_kind_of_source_is_read(site):
             "/paper": (reply(pdf([QUOTE]), 200, "application/pdf"), None),
             "/paper.pdf": (reply(pdf([QUOTE]), 200, "application/octet-stream"), None),
             "/moved": (redirect("page"), None),
+            "/x-gzip": (
+                reply(gzip.compress(PAGE.encode()), headers={"Content-Encoding": "x-gzip"}),
+                None,
+            ),
+            "/untyped": (unframed(PAGE.replace("128", "<b>128</b>"), {}), None),
+            "/untyped-pdf": (unframed(pdf([QUOTE]).decode("latin-1"), {}), None),
+            "/feed": (reply(f"<rss>{QUOTE}</rss>", 200, "application/rss+xml"), None),
+            "/as%2Fwritten;a=%7e?b=%2F%3A&c=d+e": (reply(PAGE), None),
+            "/refresh": (reply(refresh("page")), None),
+            "/no-refresh": (reply(f"<noscript>{refresh('none')}</noscript>{PAGE}"), None),
+            "/reloads": (reply(refresh("reloads") + PAGE), None),
             "/long-header": (reply(PAGE, headers={"Content-Security-Policy": "x" * 20_000}), None),
         },
     )
@@ -103,6 +128,11 @@ def test_a_source_that_cannot_be_read_is_unverified(site):
                 "the PDF is damaged, or needs a password",
             ),
             "/short": (reply(PAGE, headers={"Content-Length": 9999}), broken),
+            "/half-gzip": (reply(gzip.compress(PAGE.encode())[:-30], headers=GZIP), broken),
+            "/half": (
+                unframed(f"<html><p>{FILLER * 9}", HTML),
+                "the reply may have been cut short",
+            ),
             "/not-gzip": (reply(PAGE, headers=GZIP), broken),
             "/not-http": (lambda handler: handler.wfile.write(b"hello\r\n\r\n"), broken),
         },
@@ -127,6 +157,22 @@ def test_oversized_replies_are_dropped_in_bounded_memory(site):
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert output.count("warning V2") == output.count(TOO_LARGE) == 3
     assert int(output.split()[-1]) < 250 * 1024
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the memory limit holds only on Linux")
+def test_a_page_that_would_fill_the_memory_fails_alone(site):
+    attributes = f"<i {' '.join('abcdefghijklmnopqrstuvwxyz')}></i>" * 150_000
+    expect(
+        site,
+        {
+            "/tags": (reply("<p>" * 500_001), "it has more than 500,000 tags"),
+            "/attributes": (
+                reply(attributes),
+                "the parser crashed on it, or needed over 208 MiB of memory",
+            ),
+            "/large": (reply("<!-- -->" * 200_000 + PAGE), None),
+        },
+    )
 
 
 def test_a_closed_port_is_unverified():
@@ -190,20 +236,22 @@ def test_private_hosts_get_no_request(site):
     assert site.requests == []
 
 
+@pytest.mark.parametrize("send_on", [redirect, lambda url: reply(refresh(url))])
 @pytest.mark.parametrize(
     ("allowed", "other"), [("127.0.0.1", "localhost"), ("localhost", "127.0.0.1")]
 )
-def test_a_redirect_to_a_host_that_is_not_allowed_is_not_followed(site, allowed, other):
-    cite_each([link(site.add("/", redirect(site.add("/inner", reply(PAGE), other)), allowed))])
+def test_a_redirect_to_a_host_that_is_not_allowed_is_not_followed(site, allowed, other, send_on):
+    cite_each([link(site.add("/", send_on(site.add("/inner", reply(PAGE), other)), allowed))])
     assert outcomes([1], allow=allowed) == unverified({1: f"after a redirect, {not_public(other)}"})
     assert site.paths == ["/"]
 
 
-def fetch(url):
+def fetch(url, *allowed):
     async def once():
-        fetcher = Fetcher(frozenset(), 10)
+        fetcher = Fetcher(Access(frozenset(allowed)))
         try:
-            return await fetcher.fetch(web_address(url))
+            with closing(await fetcher.fetch(web_address(url))) as download:
+                return download.page()
         finally:
             await fetcher.close()
 
@@ -220,8 +268,21 @@ def test_the_connection_goes_to_the_address_that_was_checked(site, monkeypatch):
 
     monkeypatch.setattr(socket, "getaddrinfo", look_up)
     monkeypatch.setattr(addresses, "is_public", lambda address: not checked.append(address))
-    assert fetch(site.add("/", reply(PAGE), "localhost")).page.body == PAGE.encode()
+    assert fetch(site.add("/", reply(PAGE), "localhost")).body == PAGE.encode()
     assert (asked, checked) == (["localhost"], ["127.0.0.1"])
+
+
+def test_a_file_on_github_has_a_raw_address():
+    raw = "https://raw.githubusercontent.com/me/pool/main/src/a%20b.py"
+    assert raw_file_address("https://github.com/me/pool/blob/main/src/a%20b.py?plain=1") == raw
+    assert raw_file_address("https://github.com/me/pool/issues/1") is None
+
+
+def test_the_raw_file_is_read_if_there_is_one(site, monkeypatch):
+    monkeypatch.setattr(fetching, "raw_file_address", lambda url: f"{url}/raw")
+    site.routes = {"/file/raw": reply("raw"), "/file": reply("page"), "/folder": reply("list")}
+    bodies = [fetch(site.url(path), "127.0.0.1").body for path in ("/file", "/folder")]
+    assert bodies == [b"raw", b"list"]
 
 
 def test_a_name_that_does_not_resolve_is_unverified(site, monkeypatch):

@@ -56,7 +56,7 @@ def test_what_may_be_secret_is_not_read(project, is_repository):
         f"file://{project}/a.txt": "only http and https are fetched, not file",
         "pipe": NO_FILE,
         "vendor": NO_FILE,
-        "a%00.txt": NO_FILE,
+        "a%00.txt": "the project has no such file",
         PATH: "it names the file that quotes it",
         "image.png": "it can't be read as utf-8 text",
         "empty.txt": "it has next to no text",

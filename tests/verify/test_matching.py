@@ -5,19 +5,9 @@ import html
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from verify.samples import FILLER, QUOTE, WRONG, pdf
+from verify.samples import FILLER, QUOTE, WRONG, in_html, pdf, search
 
-from research_lint.lint.verify.model import Page, Search, SourceError
-from research_lint.lint.verify.searching import search_page
-
-
-def search(quote, body, format="html", charset=None):
-    data = body if isinstance(body, bytes) else body.encode()
-    return search_page(Page(data, format, charset), [quote])[0]
-
-
-def in_html(quote, markup):
-    return search(quote, f"<p>{FILLER}</p><p>{markup}</p>")
+from research_lint.lint.verify.model import Search, SourceError
 
 
 @pytest.mark.parametrize(
@@ -56,6 +46,13 @@ def in_html(quote, markup):
         ("キャッシュは速い", "このキャッシュは\n速いです"),
         ("28 items", "128 items or 28 items"),
         ("the server", "the server's log"),
+        ("Steps: 1. Open it - now. 2. Close it", "Steps:<ol><li>Open it - now.<li>Close it</ol>"),
+        ("- open it * close it", "<ul><li><a>open</a> it<li>close it</ul>"),
+        ("call :func:`~pool.get` or ``put``", "call <code>get</code> or <code>put</code>"),
+        ("It is old. It works", "It is old.<sup>2,3</sup> It works"),
+        ("The limit is 64", "The limit is <del>128</del> 64"),
+        ("The limit is ~~128~~ 64", "The limit is <s>128</s> 64"),
+        ("shown by a part", "<x-a><template shadowrootmode=open>shown by a part</template></x-a>"),
     ],
 )
 def test_presentation_is_forgiven(quote, markup):
@@ -96,11 +93,24 @@ def test_presentation_is_forgiven(quote, markup):
         ("twice ... twice", "only twice"),
         ("secret words", "<script>secret words</script><!-- secret words -->"),
         ("...", "wait ... more"),
+        ("about 106 items", "about 10<sup>6</sup> items"),
+        ("about 106 items", "about 10<span style='vertical-align: super'>6</span> items"),
+        ("about 10-6 items", "about 10<sup>-6</sup> items"),
+        ("it is about 10", "it is about <span>10</span><sup>6</sup>"),
+        ("6 items or so", "10<sup>6</sup> items or so"),
+        ("5 km in all", "5 km<sup>2</sup> in all"),
+        ("The limit is 128", "The limit is <del>128</del> 64"),
+        ("It is safe", "<span style='text-decoration: line-through'>It is safe</span>"),
+        ("it is <never> safe", "it is safe"),
+        ("it is <!-- not --> safe", "it is safe"),
+        ("the limit is 5. Then it waits", "the limit is then it waits"),
+        ("it is a - b here", "it is a b here"),
     ],
 )
 def test_other_words_are_not_found(quote, markup):
     result = in_html(quote, markup)
     assert (result.found, result.doubt) == (False, "")
+    assert not result.closest or "[-" in result.closest or "{+" in result.closest
 
 
 @pytest.mark.parametrize(
@@ -163,10 +173,11 @@ def test_declared_encodings_are_used():
     text = "Кэш пуст"
     assert search(text, text.encode("koi8-r"), charset="koi8-r").found
     assert search(text, f"<meta charset=koi8-r>{text}".encode("koi8-r")).found
-    with pytest.raises(SourceError, match="can't be read as utf-8 text"):
-        search(text, text.encode("koi8-r"), "text")
-    with pytest.raises(SourceError, match="can't be read as nonsense text"):
-        search(text, text, charset="nonsense")
+    assert search(text, text, charset="nonsense").found
+    assert search(text, text.encode("utf-8-sig"), charset="koi8-r").found
+    assert search(text, f"<meta charset=utf-16>{text}").found
+    assert search("€5 œuvre", "<meta charset=iso-8859-1>€5 œuvre".encode("cp1252")).found
+    assert search("手順①では", "手順①では".encode("cp932"), "text", "Shift_JIS").found
 
 
 @pytest.mark.parametrize(
@@ -177,10 +188,29 @@ def test_declared_encodings_are_used():
         ("a non-zero example", "a non-\n   zero exam-\n   ple"),
         ("frees the lock when done", "    // frees the lock\n    // when done"),
         ("runs over the page", "Memo\nruns over\nLee [Page 1]\n\fMemo\nthe page\nLee [Page 2]\n"),
+        ("call get or see the guide:", "  call :func:`get` or see `the guide <a.html>`_::"),
+        ("one thing - another thing", "* one thing\n* another thing"),
+        ('a "café" on two lines', r'{"text": "a \"caf\u00e9\" on\ntwo lines"}'),
+        ("a bold claim", "<rss><item>a &lt;b&gt;bold&lt;/b&gt; claim</item></rss>"),
+        ("inside a block", "Text\n\n<div>inside <b>a</b> block</div>"),
     ],
 )
 def test_plain_text_and_markdown(quote, text):
     assert search(quote, text, "text").found
+
+
+@pytest.mark.parametrize(
+    ("quote", "text"),
+    [("The limit is 128", "~~The limit is 128~~"), ("a Vec is returned", "a Vec<T> is returned")],
+)
+def test_markdown_hides_no_word_and_shows_no_struck_one(quote, text):
+    assert not search(quote, text, "text").found
+
+
+def test_a_large_page_is_read_like_a_small_one():
+    page = "<p><b>Other</b> words   fill this page.</p>\n" * 9000 + f"<p>{QUOTE}</p>"
+    assert search(f"this page. {QUOTE}", page).flaws == {}
+    assert "[-28-]{+128+}" in search(WRONG, page).closest
 
 
 BOOK = pdf(
@@ -190,6 +220,8 @@ BOOK = pdf(
         "An e\xaecient way is shown in the exam-",
         "ple of a non-",
         "zero size, 128 in all, by Fran\xcbcois.",
+        "As shown [12, 3] before \\(Lee et al., 2010\\), it works.",
+        [(10, "It takes 10"), (7, "6"), (10, " steps.")],
         [(10, "Marks"), (7, "1"), (10, " are left out, and this sentence runs")],
         [(8, "1 A footnote in small type.")],
     ],
@@ -207,6 +239,10 @@ BOOK = pdf(
         ("Marks are left out", True),
         ("this sentence runs over to the next page", True),
         ("A footnote in small type", True),
+        ("As shown before, it works", True),
+        ("It takes 10^6 steps", True),
+        ("It takes 106 steps", False),
+        ("It takes 10 steps", False),
         ("shown in the exam", False),
         ("zero size", False),
         ("size, 1 28 in all", False),
@@ -250,3 +286,9 @@ def test_any_quote_and_page_give_a_verdict(quote, text, format):
     result = search(quote, text, format)
     assert not (result.found and (result.doubt or result.closest))
     assert 0 <= result.similarity <= 1
+
+
+@given(*[st.text("ab1 .,-'^_", min_size=1)] * 3)
+def test_the_closest_passage_always_shows_a_difference(before, quote, after):
+    closest = in_html(quote, before + quote + after).closest
+    assert not closest or "[-" in closest or "{+" in closest

@@ -53,7 +53,7 @@ def test_an_older_copy_can_clear_a_quote_but_not_accuse_one(site):
     assert (outcomes([1]), len(site.requests)) == (FOUND, 2)
 
 
-def test_damaged_and_expired_entries_are_passed_over(site):
+def test_damaged_and_expired_entries_are_skipped(site):
     url = site.add("/", reply(PAGE))
     cite_each([link(url)])
     outcomes([1])
@@ -67,6 +67,8 @@ def test_damaged_and_expired_entries_are_passed_over(site):
 
 def test_a_url_is_fetched_once_even_if_the_cache_cannot_be_written(site):
     url = site.add("/", reply(PAGE))
-    write_branch([(QUOTE, "[S1]"), ("idle connections", "[S2]")], [link(url), link(f"{url}#part")])
+    write_branch(
+        [(QUOTE, "[S1]"), ("128 idle connections", "[S2]")], [link(url), link(f"{url}#part")]
+    )
     assert set(outcomes([1, 2], env={"RESEARCH_LINT_CACHE_DIR": PATH}).values()) == {"found"}
     assert site.paths == ["/"]

@@ -1,7 +1,0 @@
-"""N1 to N3: any note."""
-
-from research_lint.lint.core.rule import rules_in
-
-_rule = rules_in(__name__, "any")
-
-RULES = (_rule("N1", "empty-note"),)
