@@ -24,7 +24,7 @@ Good:
 import re
 from collections.abc import Iterator
 
-from research_lint.lint.conventions.log.labels import MARKER, loose_prompt_label
+from research_lint.lint.conventions.log.labels import MARKER, loose_prompt_label, means_prompt
 from research_lint.lint.conventions.log.model import Entry, Log, entry_heading
 from research_lint.lint.conventions.log.open_blocks import swallows
 from research_lint.lint.core.messages import shown
@@ -81,9 +81,11 @@ def _renumbering(log: Log, wrong: set[int]) -> Fix | None:
 
 
 def _would_change_the_entries(log: Log) -> bool:
-    """Whether a heading in a prompt or an answer would count as an entry under the new numbers."""
+    """Whether other headings might count as the entries under the new numbers."""
     document, bare = log.document, re.compile(_BARE_AFTER_RULE)
     for number, entry in enumerate(log.entries, 1):
+        if entry.prompt_label and not means_prompt(document[entry.prompt_label.span]):
+            return True  # Under a translated label, a heading is an entry only by its number.
         for heading in bare.finditer(document.text, entry.prompt[0], entry.end):
             has_effect = heading.start() < entry.prompt[1] or (
                 int(heading["digits"]) == number + 1 and loose_prompt_label(document, heading.end())

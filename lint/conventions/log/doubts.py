@@ -31,7 +31,9 @@ def _doubts(log: Log) -> Iterator[Span]:
         yield log.late_context.heading[0], log.late_context.end
     for index in log.maybe_pasted:
         # The paste may start anywhere in the entry before, in its prompt too.
-        yield entries[index - 1].prompt[0], entries[index].end
+        previous = entries[index - 1]
+        is_empty = document.is_blank(previous.prompt[0], previous.end)
+        yield previous.heading[1] if is_empty else previous.prompt[0], entries[index].end
     for entry in entries:
         label = entry.prompt_label
         if label and not label.exact:
