@@ -127,7 +127,8 @@ class Document:
     def new_block(self, offset: int, lines: str) -> Edit:
         """Insert `lines` at a line's start or the text's end, with blank lines around them."""
         before = self.text[max(offset - 2, 0) : offset]
-        if offset == 0 or before in ("\n", "\n\n"):
+        top = self.wrapper.before[1] if self.wrapper else 0
+        if offset == top or before in ("\n", "\n\n"):
             lead = ""
         else:
             lead = "\n" if before.endswith("\n") else "\n\n"

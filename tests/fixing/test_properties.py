@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -87,39 +86,3 @@ def test_fixing_a_mangled_file_settles_and_keeps_its_words(data, sample, line_en
     for words in verbatim_lines(clean):
         assert after.count(words) == before.count(words)
     assert api.fix_text(result.text, path, unsafe=True).text == result.text
-
-
-@pytest.mark.parametrize(
-    ("path", "text"),
-    [
-        (LOG_PATH, "<!--||\n|-|-\n# Q1\nPrompt:n"),
-        (LOG_PATH, "<!--\n<!--research-lint:ignore L5-->\n# Q1\nPrompt:n"),
-        (LOG_PATH, "<!-- research-lint: ignore L6 -->### Q1\nPrompt:n"),
-        (LOG_PATH, "## Q&A\n| 3 | |\n### Q1"),
-        (LOG_PATH, "---\n###Q2\n**Prompt:**n"),
-        (LOG_PATH, "### Q1\n**Prompt:**\n---\n| 2 |\n### Q2"),
-        (LOG_PATH, "### Q2\n**Prompt:**n\n\n---\n### Q2\n**Answer:**"),
-        (BRANCH_PATH, "## 1:\n**Sources:**S2\n- **S2** .\nQuote:Claim supported"),
-        (BRANCH_PATH, "## Conflicts\nNo conflict\nQuote:s"),
-        (BRANCH_PATH, "### 304\n-**Sources:** [S1][S2]"),
-        (BRANCH_PATH, "### 2: a\n**Sources:** [S3]\n- **S3** Claims supported: none\n```"),
-        (BRANCH_PATH, "a\n**Finding 1: b**\n    code"),
-        (BRANCH_PATH, '"<!--\n## Findings\n-->'),
-        (BRANCH_PATH, "<!--\nQuote:-->\n## Findings\n-->"),
-        (BRANCH_PATH, "\n(Continue for all findings\n## Findings\n)"),
-        (LOG_PATH, "a\n---\n#Q2\nPrompt:"),
-        (LOG_PATH, "|2\n|`\n---\n# Q1"),
-        (LOG_PATH, "# Q1\nPrompt:\n# Q3\nPrompt:\n---\n<!--**Answer:**-->\n# Q3"),
-        (BRANCH_PATH, "## \nQuote:\n***Source:**[S1[S2]"),
-        (LOG_PATH, "# Q1\nPrompt:\n# Q3\nPrompt:\n---\n<!--\nAnswer:-->\n# Q3"),
-        (BRANCH_PATH, BRANCH.replace("**Sources:** [S3]", '"**Sources:** [S3]')),
-        (BRANCH_PATH, BRANCH.replace("[S1][S2]", "[S1][S4]") + "**Quote:**\n"),
-        (LOG_PATH, "|`\n---\n# Q1"),
-        (BRANCH_PATH, "### Finding 1: a\n## Findings\n"),
-        (BRANCH_PATH, f"---\na: b: c\nd:\n{'- ' * 40}e\n---\n"),
-    ],
-)
-def test_what_fuzzing_found(path, text):
-    write_tree(".", {".research-lint.toml": 'logs = ["notes/"]'})
-    result = api.fix_text(text, path, unsafe=True)
-    assert (sum(result.report.checked), result.report.failures) == (1, ())

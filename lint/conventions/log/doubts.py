@@ -33,7 +33,7 @@ def _doubts(log: Log) -> Iterator[Span]:
         # The paste may start anywhere in the entry before, in its prompt too.
         previous = entries[index - 1]
         is_empty = document.is_blank(previous.prompt[0], previous.end)
-        yield previous.heading[1] if is_empty else previous.prompt[0], entries[index].end
+        yield previous.heading[0] if is_empty else previous.prompt[0], entries[index].end
     for entry in entries:
         label = entry.prompt_label
         if label and not label.exact:
