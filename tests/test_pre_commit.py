@@ -147,3 +147,49 @@ def test_fix_of_a_file_with_unstaged_edits_loses_none(install):
     write_tree(".", {LOG_PATH: swap(BAD_LOG, "Where should", "Unstaged. Where should")})
     assert commit()[0] == 1
     assert "Unstaged. Where should" in Path(LOG_PATH).read_text()
+
+
+def test_the_commit_s_own_settings_count(install):
+    install({})
+    stage({LOG_PATH: BAD_LOG})
+    write_tree(".", {".research-lint.toml": 'ignore = ["L6"]'})
+    assert commit()[0] == 1
+    git("add", ".research-lint.toml")
+    assert commit()[0] == 0
+    git("rm", ".research-lint.toml")
+    assert f"{LOG_PATH}:30:5: error L6" in commit()[1]
+
+
+def test_a_deletion_that_the_hook_excludes_is_not_judged(install):
+    install(section("01-1-old") | section("01-2-new"))
+    with open(".pre-commit-config.yaml", "a") as config:
+        config.write("    exclude: -old/\n")
+    commit_all()
+    git("rm", f"{SECTIONS}/01-1-old/sources.md")
+    assert commit()[0] == 0
+    git("rm", f"{SECTIONS}/01-2-new/sources.md")
+    assert commit()[0] == 1
+
+
+def test_all_files_reads_the_disk(install):
+    install({LOG_PATH: BAD_LOG})
+    write_tree(".", {LOG_PATH: LOG})
+    subprocess.run([sys.executable, "-m", "pre_commit", "run", "--all-files"], check=True)
+
+
+@pytest.mark.parametrize("is_first_push", [False, True])
+def test_a_push_is_judged_by_its_commits(install, is_first_push):
+    install({LOG_PATH: LOG})
+    git("init", "--quiet", "--bare", "../remote")
+    git("remote", "add", "origin", "../remote")
+    if not is_first_push:
+        git("push", "origin", "main")
+    git("switch", "--create", "bad")
+    write_tree(".", {LOG_PATH: BAD_LOG, "new/auth.md": BAD_LOG} | section("1-1-a"))
+    commit_all()
+    git("switch", "main")
+    subprocess.run([sys.executable, "-m", "pre_commit", "install", "-t", "pre-push"], check=True)
+    done = git("push", "origin", "bad", check=False)
+    assert (done.returncode, (done.stdout + done.stderr).count(": error ")) == (1, 3)
+    git("switch", "bad")
+    assert git("push", "origin", "main:good", check=False).returncode == 0

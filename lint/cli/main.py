@@ -54,7 +54,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise OSError("standard output is closed")
         module = f"research_lint.lint.cli.{command.replace('-', '_')}"
         __import__(module)
-        status: int = sys.modules[module].main(arguments)
+        try:
+            status: int = sys.modules[module].main(arguments)
+        except SystemExit as done:  # As after `--help`, whose text has yet to be flushed.
+            status = int(done.code or 0)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130

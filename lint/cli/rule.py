@@ -10,7 +10,12 @@ _MANUAL_HEAD = """\
 
 <!-- Generated from the rules' docstrings: research-lint rule --all > docs/rules.md -->
 
-The examples for logs and branches are excerpts from the files in `examples/clean/`.
+The examples are excerpts from the files in `examples/clean/`. Two programs are named throughout:
+
+- **The logger** is the agent command that writes Q&A logs. For each new entry it parses the log and
+  writes the whole file again, so it loses whatever it can't parse.
+- **The synthesizer** is the agent that reads a topic's branch files and writes its `_plan.md` and
+  `_sources.md`.
 
 | ID | Name | Severity | Requires |
 |---|---|---|---|"""
@@ -28,7 +33,7 @@ def main(argv: list[str]) -> int:
         print("\n\n".join(_page(rule) for rule in RULES if rule.id in ids))
     else:
         for rule in RULES:
-            print(f"{rule.id:<4}{rule.name:<21}{rule.severity:<9}{rule.summary}")
+            print(f"{rule.id:<4}{rule.name:<22}{rule.severity:<9}{rule.summary}")
     return 0
 
 

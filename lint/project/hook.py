@@ -46,8 +46,7 @@ def add_commit(scope: Scope, repository: str, names: Sequence[str]) -> None:
         changes.is_wanted = _HookPatterns(scope, changes.prefix)
     for path in changes.present:
         # Of the files on disk, the caller has chosen which to pass.
-        is_passed = (is_managed or names) and os.path.isfile(project.absolute(path))
-        if not is_passed:
+        if not (names and os.path.isfile(project.absolute(path))):
             changes.cover(path)
     changes.cover_the_rest(listed)
 

@@ -15,7 +15,7 @@ def render_statistics(report: Report, *, as_json: bool) -> str:
         keys = "rule", "name", "count", "fixable"
         return to_json([dict(zip(keys, row, strict=True)) for row in rows])
     lines = [
-        f"{count:>6}  {rule:<4}{name:<21}{f'{safe} fixable' if safe else ''}".rstrip()
+        f"{count:>6}  {rule:<4}{name:<22}{f'{safe} fixable' if safe else ''}".rstrip()
         for rule, name, count, safe in rows
     ]
     return "".join(f"{line}\n" for line in lines + summary(report))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, groupby
 
 from research_lint.lint.core.messages import plural
+from research_lint.lint.core.paths import is_markdown
 from research_lint.lint.core.terminal import printable
 from research_lint.lint.core.violation import Report, Violation
 
@@ -90,7 +91,10 @@ def _width(text: str) -> int:
 def summary(report: Report) -> list[str]:
     """What was fixed, any remarks, and last the line that says what was checked and found."""
     lines = [f"Moved {source} to {target}" for source, target in report.moved]
-    lines += [f"Updated links in {path}" for path in report.relinked]
+    lines += [
+        f"Updated {'links' if is_markdown(path) else 'entries'} in {path}"
+        for path in report.relinked
+    ]
     fixed: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for violation in report.fixed:
         if violation.line:

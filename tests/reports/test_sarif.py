@@ -56,3 +56,12 @@ def test_a_message_holds_no_placeholder_or_link(message, text):
     report = Report([Violation("B19", "placeholder", "error", "a.md", message)], Checked())
     (result,) = json.loads(render(report, (), "sarif"))["runs"][0]["results"]
     assert result["message"] == {"text": text}
+
+
+def test_a_report_past_code_scanning_s_limit_is_cut_and_says_so(capsys):
+    warning = Violation("B10", "unused-source", "warning", "a.md", "unused")
+    report = Report([*[warning] * 25_000, warning._replace(severity="error")], Checked())
+    (run,) = json.loads(render(report, (), "sarif"))["runs"]
+    assert (len(run["results"]), run["results"][0]["level"]) == (25_000, "error")
+    assert "25,000 of 25,001" in str(run["invocations"])
+    assert "25,000 of 25,001" in capsys.readouterr().err
