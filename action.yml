@@ -27,22 +27,27 @@ inputs:
 runs:
   using: composite
   steps:
+    # A policy that demands pinned actions also applies to the actions inside this one.
     - id: python
-      uses: actions/setup-python@v7
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
       with:
         python-version: "3.13"
         update-environment: false # The job's own Python stays first on PATH.
 
     # With -I, Python imports nothing from the pull request or from the job's PYTHONPATH.
+    # On self-hosted runners and in containers, it finds libpython only through LD_LIBRARY_PATH.
     - id: install
       shell: bash
       env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
-      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/action/install.py"'
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$BASE_PYTHON" -I "$GITHUB_ACTION_PATH/action/install.py"
 
     - id: gate
       shell: bash
       env:
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
         PYTHON: ${{ steps.install.outputs.python-path }}
         GIT_TERMINAL_PROMPT: "0"
         INPUT_PATHS: ${{ inputs.paths }}
@@ -51,4 +56,6 @@ runs:
         INPUT_ALL_FILES: ${{ inputs.all-files }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
-      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/action/gate.py"'
+      run: |
+        export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$PYTHON" -I "$GITHUB_ACTION_PATH/action/gate.py"

@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import sys
+import tempfile
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -13,13 +14,15 @@ from research_lint.lint.core.errors import UsageError
 from research_lint.lint.project import git
 from research_lint.lint.reports.github import command
 
-# The first is enough for a pull request's merge commit, and the second for most pushes. Short of
-# the last, a merge base other than the base itself can't be trusted: a nearer one may be cut off.
+# Tried in order until the base is an ancestor of HEAD. The first is enough for a pull request's
+# merge commit, and the second for most pushes. If the base is no ancestor, the whole history is
+# needed: a shallow clone can lack the nearest merge base and give an older one.
 _DEEPENINGS = ("--deepen=1", "--deepen=100", "--unshallow")
 
 
 def main() -> int:
     try:
+        _trust_the_workspace()
         os.chdir(_input("working-directory") or ".")
         options = _options()
         base = _base()
@@ -31,7 +34,7 @@ def main() -> int:
         print(f"Checking what changed since {base}." if base else "Checking every file.")
         status = check("--format=github", *([f"--changed-since={base}"] if base else []))
         if status in (0, 1) and (sarif := _input("sarif-file")):
-            # On every file: code scanning closes each alert that a report leaves out.
+            # Report on every file, because code scanning closes each alert that is left out.
             Path(sarif).parent.mkdir(parents=True, exist_ok=True)
             with open(sarif, "w", encoding="utf-8") as stream, redirect_stdout(stream):
                 if (sarif_status := check("--format=sarif")) not in (0, 1):
@@ -40,6 +43,29 @@ def main() -> int:
         print(command("error", str(error), title="research-lint"))
         return 2
     return status
+
+
+def _trust_the_workspace() -> None:
+    """Mark the job's checkouts as safe for git, in this process only.
+
+    In a `container:` job they belong to another user, and git refuses them ("dubious ownership").
+    Before 2.38, git reads `safe.directory` only from the system and global files, so this makes a
+    global file that includes the usual ones.
+    """
+    home = Path(os.path.expanduser("~"))
+    usual = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", "git/config")
+    chosen = os.environ.get("GIT_CONFIG_GLOBAL")
+    included = [chosen] if chosen else [usual, home / ".gitconfig"]
+    settings = [("include.path", os.path.abspath(path)) for path in included]
+    for folder, folders, files in os.walk(os.path.realpath(os.environ["GITHUB_WORKSPACE"])):
+        if ".git" in (*folders, *files):
+            settings.append(("safe.directory", Path(folder).as_posix()))
+            folders[:] = [name for name in folders if name != ".git"]
+    temporary = tempfile.mkdtemp(prefix="research-lint-", dir=os.environ["RUNNER_TEMP"])
+    file = os.path.join(temporary, "gitconfig")
+    for key, value in settings:
+        git.run(temporary, "config", "--file", file, "--add", key, value)
+    os.environ["GIT_CONFIG_GLOBAL"] = file
 
 
 def _input(name: str) -> str:
@@ -78,7 +104,8 @@ def _pull_request_base(pull_request: dict[str, Any]) -> str:
     header = _git("cat-file", "commit", "HEAD").partition("\n\n")[0].split("\n")
     parents = [line.split()[1] for line in header if line.startswith("parent ")]
     if parents[1:] == [head]:
-        # GitHub's trial merge. The event's base can be older, and would blame others' commits.
+        # HEAD is GitHub's trial merge. The event's base can be older than its first parent, and
+        # comparing with that would count other people's commits as part of the pull request.
         return _fetched(parents[0])
     base = _fetched(pull_request["base"]["sha"])
     if not _is_in_checkout(head):
@@ -92,7 +119,7 @@ def _pull_request_base(pull_request: dict[str, Any]) -> str:
 def _push_base(event: dict[str, Any]) -> str | None:
     default_branch = event["repository"]["default_branch"]
     if event["ref"] != f"refs/heads/{default_branch}":
-        # Not the push alone, or a second push would turn a failing branch green.
+        # Check the whole branch, or a second push would turn a failing branch green.
         return _fetched(f"origin/{default_branch}")
     is_new_history = event.get("forced") or not event["before"].strip("0")
     return None if is_new_history else _fetched(event["before"])

@@ -1,4 +1,4 @@
-"""The Action's first step: installs its own checkout into a virtual environment apart."""
+"""The Action's first step: installs its own checkout into a new virtual environment."""
 
 import os
 import shutil

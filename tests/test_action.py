@@ -110,7 +110,7 @@ def push_to_branch(change):
 
 
 class Job:
-    def __init__(self, name, event, ref, *, shallow=True):
+    def __init__(self, name, event, ref, *, shallow=True, folder="."):
         home = Path.cwd().parent
         self.workspace, self.temp = home / "workspace", home / "temp"
         write_tree(self.temp, {"event.json": json.dumps(event)})
@@ -124,14 +124,15 @@ class Job:
             "RUNNER_TEMP": str(self.temp),
         }
         self.pythons = {"python": sys.executable, "install": sys.executable}
-        git("init", "--quiet", self.workspace)
+        self.checkout = self.workspace / folder
+        git("init", "--quiet", self.checkout)
         self.git("remote", "add", "origin", Path.cwd().as_uri())
         history = "--depth=1" if shallow else "+refs/heads/*:refs/remotes/origin/*"
         self.git("fetch", "--quiet", "origin", history, f"+{commit(ref)}:refs/remotes/checkout")
         self.git("switch", "--quiet", "--detach", "refs/remotes/checkout")
 
     def git(self, *arguments):
-        return git(*arguments, cwd=self.workspace).stdout.strip()
+        return git(*arguments, cwd=self.checkout).stdout.strip()
 
     def shell(self, script, variables):
         return subprocess.run(
@@ -261,6 +262,60 @@ def test_the_sarif_file_covers_every_file_and_leaves_the_verdict_alone():
     assert job.annotations(sarif_file="out/notes.sarif") == []
     (run,) = json.loads((job.workspace / "out/notes.sarif").read_text())["runs"]
     assert [result["ruleId"] for result in run["results"]] == ["R3", "L6"]
+
+
+def test_changed_settings_recheck_the_notes_that_they_govern():
+    before = commit()
+    write_tree(".", {"old/.research-lint.toml": 'ignore = ["L7"]\n'})
+    commit_all()
+    assert Job(*push("refs/heads/main", before)).annotations() == OLD[1:]
+
+
+def test_a_job_summary_that_cannot_be_written_fails_the_step():
+    job = Job(*push_to_main("is clean"))
+    (job.temp / "summary").mkdir()
+    done = job.step("gate")
+    assert done.returncode == 2
+    assert "can't write the job summary" in done.stderr
+
+
+@pytest.mark.parametrize("folder", [".", "checked out here"])
+def test_a_checkout_of_another_user_as_in_a_container(folder):
+    job = Job(*pull_request("adds a violation"), folder=folder)
+    # The job's own git settings must stay in force: here they let the fetch read `origin`.
+    git("config", "--global", "safe.directory", Path.cwd() / ".git")
+    settings = Path(os.environ["GIT_CONFIG_GLOBAL"]).read_text()
+    job.variables["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
+    assert "dubious ownership" in job.shell(f"git -C '{folder}' status", {}).stderr
+
+    assert job.annotations(working_directory=folder) == NEW
+    assert Path(os.environ["GIT_CONFIG_GLOBAL"]).read_text() == settings
+
+
+def test_a_repository_around_the_workspace_is_not_trusted():
+    job = Job(*pull_request("is clean"), shallow=False)
+    job.variables |= {
+        "GIT_TEST_ASSUME_DIFFERENT_OWNER": "1",
+        "GITHUB_WORKSPACE": str(job.workspace / "old"),
+    }
+    assert "dubious ownership" in job.refusal()
+
+
+@pytest.mark.parametrize("step", ["install", "gate"])
+@pytest.mark.parametrize(("before", "after"), [("", ""), ("/job/lib", ":/job/lib")])
+def test_python_is_told_where_its_library_is(step, before, after):
+    job = Job("schedule", {}, "main")
+    python = job.temp / "tool cache/bin/python"
+    write_tree(python.parent, {"python": '#!/bin/sh\necho "$LD_LIBRARY_PATH"\n'})
+    python.chmod(0o755)
+    job.pythons = dict.fromkeys(job.pythons, str(python))
+    job.variables["LD_LIBRARY_PATH"] = before
+    assert job.step(step).stdout == f"{job.temp}/tool cache/lib{after}\n"
+
+
+def test_nested_actions_are_pinned_to_a_commit():
+    (used,) = [step["uses"] for step in STEPS.values() if "uses" in step]
+    assert re.fullmatch(r"actions/setup-python@[0-9a-f]{40}", used)
 
 
 def test_no_input_is_pasted_into_a_script():

@@ -14,17 +14,22 @@ _OUTCOMES = {"error": "failure", "warning": "skipped"}
 
 
 def render(report: Report, rules: Sequence[Rule]) -> str:
+    cases = [
+        *map(_case, placed(report.violations)),
+        *(_problem("error", message) for message in report.failures),
+        *(_problem("skipped", message) for message in report.unchecked),
+    ]
+    outcomes = Counter(case[0].tag for case in cases)
     # Some readers take a report with no test in it for a broken build.
-    cases = [_case(item) for item in placed(report.violations)] or [_passing_case()]
-    severities = Counter(violation.severity for violation in report.violations)
+    cases = cases or [_passing_case()]
     totals = {
         "name": "research-lint",
         "tests": str(len(cases)),
-        "failures": str(severities["error"]),
-        "errors": "0",
+        "failures": str(outcomes["failure"]),
+        "errors": str(outcomes["error"]),
     }
     root = Element("testsuites", totals)
-    suite = SubElement(root, "testsuite", totals, skipped=str(severities["warning"]))
+    suite = SubElement(root, "testsuite", totals, skipped=str(outcomes["skipped"]))
     suite.extend(cases)
     SubElement(suite, "system-out").text = summary(report)[-1]
     indent(root)
@@ -35,6 +40,13 @@ def render(report: Report, rules: Sequence[Rule]) -> str:
 
 def _passing_case() -> Element:
     return Element("testcase", classname="research-lint", name="no violations")
+
+
+def _problem(outcome: str, message: str) -> Element:
+    """A case for something that the run could not do or check."""
+    case = Element("testcase", classname="research-lint", name=printable(message))
+    SubElement(case, outcome, message=printable(message))
+    return case
 
 
 def _case(item: Placed) -> Element:

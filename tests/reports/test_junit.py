@@ -1,5 +1,7 @@
 from junitparser import JUnitXml
 
+from research_lint.lint.core.violation import Checked, Report, Violation
+from research_lint.lint.reports import render
 from support import run, write_tree
 
 
@@ -27,3 +29,11 @@ def test_cases_in_one_place_have_different_names(repository):
 def test_a_clean_report_has_one_passing_case():
     (case,) = suite()
     assert case.is_passed
+
+
+def test_whatever_fails_the_run_fails_a_case():
+    warning = Violation("B12", "lone-source", "warning", "note.md", "one source")
+    report = Report([warning], Checked(), failures=("not written",), unchecked=("not read",))
+    (only,) = JUnitXml.fromstring(render(report, (), "junit", strict=True).encode())
+    assert (only.tests, only.failures, only.errors, only.skipped) == (3, 1, 1, 1)
+    assert [case.result[0].message for case in only] == ["one source", "not written", "not read"]
