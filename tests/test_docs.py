@@ -1,16 +1,19 @@
 """What the docs show is what the product does."""
 
 import doctest
+import json
 import os
 import re
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 from research_lint.lint import api
-from support import COMMAND, REPOSITORY, write_tree
+from support import COMMAND, REPOSITORY, run, write_tree
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
@@ -44,7 +47,12 @@ def test_the_settings_example():
     baseline = '{"research-lint-baseline": 1}\n'
     write_tree(
         ".",
-        {"pyproject.toml": settings, "research-lint-baseline.jsonl": baseline, "notes/qa/a.md": ""},
+        {
+            "docs/adr/template.md": "# {Title}\n",
+            "pyproject.toml": settings,
+            "research-lint-baseline.jsonl": baseline,
+            "notes/qa/a.md": "",
+        },
     )
     assert api.check_paths().checked.logs == 1
 
@@ -58,3 +66,17 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_schema_is_current_and_agrees_with_the_settings_example():
+    text = (REPOSITORY / "research-lint.schema.json").read_text()
+    assert run("rule", "--schema").stdout == text
+    example = re.search(
+        r"(?s)```toml\n(.*?)```", (REPOSITORY / "docs/configuration.md").read_text()
+    )
+    settings, schema = tomllib.loads(example[1])["tool"]["research-lint"], json.loads(text)
+    assert settings.keys() == schema["properties"].keys()
+    jsonschema.validate(settings, schema)
+    for wrong in ({"selct": []}, {"select": "L"}, {"severity": {"L1": "off"}}):
+        with pytest.raises(jsonschema.ValidationError):
+            jsonschema.validate(wrong, schema)

@@ -1,6 +1,8 @@
 """`research-lint rule`: list the rules, or explain one."""
 
 from research_lint.lint.cli.parser import Parser
+from research_lint.lint.cli.registry import REGISTRY
+from research_lint.lint.config.schema import settings_schema
 from research_lint.lint.config.selection import resolve
 from research_lint.lint.core.rule import Rule
 from research_lint.rules import RULES
@@ -25,9 +27,12 @@ def main(argv: list[str]) -> int:
     parser = Parser("rule", "List the rules, or explain one with examples.")
     parser.add_argument("rule", nargs="?", metavar="ID | NAME", help="or a family's letter")
     parser.add_argument("--all", action="store_true", help="print the whole manual, as Markdown")
+    parser.add_argument("--schema", action="store_true", help="print the settings' JSON Schema")
     options = parser.parse_args(argv)
     if options.all:
         print(manual(), end="")
+    elif options.schema:
+        print(settings_schema(REGISTRY), end="")
     elif options.rule:
         ids = resolve([options.rule], RULES, "rule")
         print("\n\n".join(_page(rule) for rule in RULES if rule.id in ids))
