@@ -1,4 +1,4 @@
-"""`research-lint sources`: write a topic's `_sources.md` from its branches."""
+"""`research-lint sources`: write a topic's `_sources.md` from its branch files."""
 
 import os
 
@@ -10,7 +10,7 @@ from research_lint.lint.writers.sources import UnclearSourcesError, write_source
 
 
 def main(argv: list[str]) -> int:
-    parser = Parser("sources", "Write the table in a topic's _sources.md from its branches.")
+    parser = Parser("sources", "Write the table in a topic's _sources.md from its branch files.")
     parser.add_argument("topic", metavar="TOPIC_DIR")
     topic = parser.parse_args(argv).topic
     if not os.path.isdir(topic):
@@ -22,6 +22,6 @@ def main(argv: list[str]) -> int:
     except UnclearSourcesError as error:
         for place in error.args:
             print(printable(place))
-        complain("nothing was written, since nobody may guess a source")
+        complain("nothing was written: every claim needs a known source, so fix these first")
         return 1
     return 0

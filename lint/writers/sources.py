@@ -1,7 +1,7 @@
-"""Writes a topic's `_sources.md`, or says where a branch leaves a source unclear."""
+"""Writes a topic's `_sources.md`, or says where a branch file leaves a source unclear."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -9,32 +9,34 @@ from research_lint.lint.config.request import Request
 from research_lint.lint.conventions.branch import index, source_index
 from research_lint.lint.conventions.branch.marks import SOURCE_INDEX
 from research_lint.lint.conventions.branch.model import Branch
+from research_lint.lint.conventions.topic.folders import may_be_branch_file
+from research_lint.lint.core import limits
 from research_lint.lint.core.convention import Unreadable
 from research_lint.lint.core.errors import LimitError, UsageError, reason
 from research_lint.lint.core.io import read_bytes, rewrite
 from research_lint.lint.core.messages import plural
 from research_lint.lint.core.paths import ancestors, join, parent
-from research_lint.lint.core.rule import Edit
 from research_lint.lint.engine.load import Loader, RecordedLookups
 from research_lint.lint.engine.workers import map_files
 from research_lint.lint.fixing.edits import apply_edits
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.project.discovery import Projects
 from research_lint.lint.project.project import Project
+from research_lint.lint.writers.source_table import Use, update, uses_in
 
 
 class UnclearSourcesError(Exception):
-    """Its arguments name each place."""
+    """A finding's source can't be told. Each argument is one place, as `path:line: reason`."""
 
 
 class _Branch(NamedTuple):
-    uses: list[index.Use]
+    uses: list[Use]
     unclear: list[str]
-    """Each as `:line: why`, to follow the path."""
+    """Each is `:line: reason`, and is printed after the file's path."""
 
 
 def write_source_index(request: Request, topic: str) -> list[str]:
-    """The lines that say what was done."""
+    """Create or update the index of the folder `topic`. Returns the lines to print."""
     scope, folder = Projects(request).locate(topic)
     scope.add_folder(folder)
     project, loader, target = scope.project, Loader(scope.project), join(folder, SOURCE_INDEX)
@@ -48,9 +50,15 @@ def write_source_index(request: Request, topic: str) -> list[str]:
         raise UsageError(f"no branch file in {topic}")
     if places := [project.shown(path) + why for path, b in branches.items() for why in b.unclear]:
         raise UnclearSourcesError(*places)
-    name = project.shown(target)
+    name, covered = project.shown(target), set(branches)
+
+    def is_left_out(path: str) -> bool:
+        """Whether the file is there, but wasn't read as a branch file: it may be excluded."""
+        return join(folder, path) not in covered and lookups.kind(join(folder, path)) == "file"
+
     try:
-        return _write(project, target, name, [use for b in branches.values() for use in b.uses])
+        uses = [use for branch in branches.values() for use in branch.uses]
+        return _write(project, target, uses, is_left_out)
     except (OSError, UnicodeError, LimitError) as error:
         cause = reason(error) if isinstance(error, OSError) else str(error)
         raise UsageError(f"can't write {name}: {cause}") from error
@@ -59,13 +67,12 @@ def write_source_index(request: Request, topic: str) -> list[str]:
 def _read_branch(loader: Loader, folder: str, path: str) -> _Branch | None:
     model = loader.load(loader.file(path))
     if isinstance(model, Unreadable):
-        return _Branch([], [f": {model.reason}"])
+        is_branch = isinstance(model.model, Branch) if model.model else may_be_branch_file(path)
+        return _Branch([], [f": {model.reason}"]) if is_branch else None
     if not isinstance(model, Branch):
         return None
     unclear = [f":{model.document.line_number(at)}: {why}" for at, why in sorted(_unclear(model))]
-    return _Branch(
-        [] if unclear else index.uses_in(model, path.removeprefix(f"{folder}/")), unclear
-    )
+    return _Branch([] if unclear else uses_in(model, path.removeprefix(f"{folder}/")), unclear)
 
 
 def _unclear(branch: Branch) -> Iterator[tuple[int, str]]:
@@ -91,24 +98,24 @@ def _unclear(branch: Branch) -> Iterator[tuple[int, str]]:
                 yield span[0], f"S{number} is not in the Sources list"
 
 
-def _write(project: Project, target: str, name: str, uses: list[index.Use]) -> list[str]:
-    path = project.absolute(target)
+def _write(
+    project: Project, target: str, uses: list[Use], is_left_out: Callable[[str], bool]
+) -> list[str]:
+    path, name = project.absolute(target), project.shown(target)
     if why := project.why_not_writable(target):
         raise OSError(why)
     old = read_bytes(path) if os.path.exists(path) else None
+    if old and len(old) > limits.FILE_BYTES:
+        raise LimitError(f"it is larger than {limits.FILE_BYTES >> 20} MiB")
     text = "# Sources\n" if old is None else old.decode()
     document = Document(text)
-    span = index.find_table(document)
-    table, dropped = index.render_table(uses, document[span] if span else "")
-    edit = Edit(span, table) if span else document.new_block(len(document.text), table)
-    new = apply_edits(text, [edit])
-    if not index.find_table(Document(new)):
-        raise OSError("it ends in an open code fence, which would hide the table")
-    count = plural(len({use.identity for use in uses}), "source")
+    if document.merge_marker():
+        raise OSError("it has unresolved merge markers: run `research-lint merge`")
+    edits, remarks, count = update(document, uses, is_left_out)
+    new = apply_edits(text, edits)
+    if not index.read_tables(Document(new)):
+        raise OSError("it ends in an open code fence or comment, which would hide the table")
     if new.encode() == old:
-        return [f"{name} is up to date: {count}"]
+        return [f"{name} is up to date: {plural(count, 'source')}", *remarks]
     rewrite(path, old, new.encode())
-    return [
-        f"Wrote {count} to {name}",
-        *(f"Dropped a row that no branch cites: {row}" for row in dropped),
-    ]
+    return [f"Wrote {plural(count, 'source')} to {name}", *remarks]

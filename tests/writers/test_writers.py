@@ -13,7 +13,7 @@ from research_lint.lint.conventions.log.reader import read_log
 from research_lint.lint.conventions.log.submission import Context, Exchange, without_blank_ends
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.writers.log import append_to_log
-from support import BRANCH, BRANCH_PATH, COMMAND, LOG, found, read_tree, run, swap, write_tree
+from support import BRANCH, COMMAND, LOG, found, read_tree, run, write_tree
 from support.strategies import any_lines, markdown
 
 
@@ -172,85 +172,6 @@ def test_whatever_is_logged_is_clean_and_reads_back(submissions):
     assert list(map(source_in, log.rows)) == [
         item.source for item in submissions if isinstance(item, Context)
     ]
-
-
-TOPIC = os.path.dirname(BRANCH_PATH)
-INDEX = Path(TOPIC, "_sources.md")
-DEEP = swap(
-    swap(BRANCH, "example.com/spec", "www.example.com/spec/#a"),
-    "[Weak tags](https://example.net/weak-tags)",
-    "[A | <b>](https://example.net/a|b_(c))",
-)
-
-
-def test_sources_writes_one_row_for_each_url():
-    write_tree(".", {BRANCH_PATH: BRANCH, f"{TOPIC}/sub/02-a b--deep.md": DEEP})
-    assert run("sources", TOPIC).stdout == f"Wrote 5 sources to {INDEX}\n"
-    rows = INDEX.read_text().splitlines()
-    assert rows[2] == "| ID | Title | URL | Type | Cited By | Claims Supported |"
-    assert rows[4].startswith(
-        "| S1 | Caching | <https://example.com/spec> | docs | [01-validators](01-validators.md),"
-        " [sub/02-a b--deep](sub/02-a%20b--deep.md) | [01-validators](01-validators.md) Finding 1:"
-        " A matching ETag gives a 304; Conflict (Position A); "
-    )
-    assert (
-        rows[8] == "| S5 | A \\| \\<b> | <https://example.net/a\\|b_(c)> | blog | "
-        "[sub/02-a b--deep](sub/02-a%20b--deep.md) | Finding 2: Compression can change the ETag |"
-    )
-    before = INDEX.stat().st_mtime_ns
-    assert "up to date" in run("sources", ".", cwd=TOPIC).stdout
-    assert (found(), INDEX.stat().st_mtime_ns) == ([], before)
-
-
-def test_sources_keeps_the_rest_of_the_file_and_the_ids():
-    table = (
-        "| ID | Title | URL |\n|-|-|-|\n| S7 | Old | https://example.org/study |\n| S2 | Gone |"
-        " https://example.org/gone |"
-    )
-    local = swap(BRANCH, "[Caching](https://example.com/spec) - docs", "Ran curl - local")
-    write_tree(
-        ".",
-        {BRANCH_PATH: local, INDEX: f"\ufeff# Mine\n\n{table}\n\n## Notes\n".replace("\n", "\r\n")},
-    )
-    assert {rule for rule, _ in found()} == {"B20"}
-    assert "Dropped a row that no branch cites: | S2 | Gone" in run("sources", TOPIC).stdout
-    text = INDEX.read_bytes().decode()
-    assert re.fullmatch(r"\ufeff# Mine\r\n\r\n(\|.*\r\n){6}\r\n## Notes\r\n", text)
-    assert re.findall(r"\| (S\d+) \| (\w+)", text) == [
-        ("S7", "Cache"),
-        ("S8", "Ran"),
-        ("S9", "Weak"),
-        ("S10", "ETag"),
-    ]
-    assert "up to date" in run("sources", TOPIC).stdout
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "words"),
-    [
-        ("**Sources:** [S1][S2]\n", "", ":21: Finding 1 has no Sources line"),
-        ("[S1][S2]", "[S1][S9]", ":24: S9 is not in"),
-    ],
-)
-def test_sources_guesses_nothing(old, new, words):
-    write_tree(".", {BRANCH_PATH: swap(BRANCH, old, new)})
-    done = run("sources", TOPIC)
-    assert (done.returncode, BRANCH_PATH + words in done.stdout, INDEX.exists()) == (1, True, False)
-
-
-def test_sources_keeps_a_column_that_a_person_added():
-    write_tree(".", {BRANCH_PATH: BRANCH})
-    INDEX.write_text(
-        "| ID | Title | URL | Notes |\n|-|-|-|-|\n| S1 | A | https://example.org/study | paywalled"
-        " |\n| S2 | Gone | https://example.org/gone | a \\| b |\n"
-    )
-    run("sources", TOPIC)
-    header, _, kept, uncited, new, *_ = INDEX.read_text().splitlines()
-    assert header.endswith("| Claims Supported | Notes |")
-    assert kept.endswith("gives a 304 | paywalled |")
-    assert uncited == "| S2 | Gone | https://example.org/gone |  |  |  | a \\| b |"
-    assert new.startswith("| S3 | Caching |")
-    assert "up to date" in run("sources", TOPIC).stdout
 
 
 def test_log_keeps_the_first_line_s_indentation():

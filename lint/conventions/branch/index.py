@@ -1,125 +1,93 @@
-"""A topic's `_sources.md`: the table of every source that its branches cite."""
+"""A topic's `_sources.md`: the table of every source that its branch files cite."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import unquote
 
-from research_lint.lint.conventions.branch.model import Branch
-from research_lint.lint.conventions.branch.urls import is_url, url_identity, urls_in
-from research_lint.lint.core.spans import Span
+from research_lint.lint.conventions.branch.urls import urls_in
+from research_lint.lint.core.spans import Span, holds
 from research_lint.lint.markdown.document import Document
-from research_lint.lint.markdown.inline import as_code, code_spans
+from research_lint.lint.markdown.inline import BARE_PIPE
+from research_lint.lint.markdown.tables import cells, is_delimiter_row
 
 COLUMNS = ("ID", "Title", "URL", "Type", "Cited By", "Claims Supported")
-_TABLE = re.compile(
-    r"^ {0,3}\|[ \t*]*ID[ \t*]*\|[ \t*]*Title[ \t*]*\|[ \t*]*URL\b.*(?:\n {0,3}\|.*)*", re.M
-)
+_HEADER = r"(?im)^ {0,3}\|?[ \t*]*+(?:ID|#)[ \t*]*+\|.*\bURL\b.*"
+_ROW = r"\n(?! {0,3}(?:#+ |[*+-] [^|]|[><]|```|~~~)).*\|.*"
+LINK = r"(?<!\\)\[(?P<label>(?:\\.|[^\[\]\\])*+)\]\((?:\./)?(?P<path>[^()\s]*+)\)"
 
 
-class Use(NamedTuple):
-    """One source in one branch. The texts are ready to stand in a cell."""
+class Row(NamedTuple):
+    span: Span
+    cells: list[str]
+    """Padded to the header's width."""
+    named: dict[str, str]
+    """The cell of each of `COLUMNS`, empty if the table lacks that column."""
 
-    identity: str
-    title: str
-    url: str
-    type: str
-    branch: str
-    claims: str
+    @property
+    def urls(self) -> list[str]:
+        """The identities that the URL cell may mean, or else a link in the title."""
+        texts = (
+            (self.named["URL"], self.named["Title"]) if self.is_clear else [" ".join(self.cells)]
+        )
+        return sorted(next(filter(None, map(urls_in, texts)), ()), reverse=True)
 
+    @property
+    def is_clear(self) -> bool:
+        """False if a pipe stands between backticks, where it may or may not end a cell."""
+        return not any(map(BARE_PIPE.search, self.cells))
 
-def uses_in(branch: Branch, path: str) -> list[Use]:
-    """The cited sources of the branch at `path` in its topic, by its own Sources lines."""
-    stated = {finding.number: branch.document[finding.claim] for finding in branch.findings}
-    name = re.sub(r"[^\w\s./-]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", path.rpartition(".")[0])
-    link = f"[{' '.join(name.split())}]({quote(path, errors='surrogateescape')})"
-    uses = []
-    for source in branch.sources.entries:
-        claims = [
-            f"{claim}: {_cell(stated[claim.number])}" if claim.kind == "Finding" else str(claim)
-            for claim in branch.citations.get(source.number, [])
-        ]
-        title, url = _cell(source.title), source.url.replace("|", "\\|")
-        if is_url(source.url):
-            identity, url = url_identity(source.url), f"<{url}>"
-        else:
-            # Two branches' "local test" need not be the same test.
-            identity = source.url or f"{title} {link}"
-            url = as_code(url) if url else ""
-        if claims:
-            uses.append(Use(identity, title, url, _cell(source.type), link, "; ".join(claims)))
-    return uses
+    @property
+    def cited_by(self) -> list[str]:
+        return [unquote(link["path"]) for link in re.finditer(LINK, self.named["Cited By"])]
 
 
-def _cell(markdown: str) -> str:
-    """`markdown` on one line, unable to end its cell or to open HTML."""
-    text = " ".join(markdown.split())
-    pieces, done = [], 0
-    for start, end in [*code_spans(text, 0, len(text)), (len(text), len(text))]:
-        pieces += [re.sub(r"(?<!\\)[<`]", r"\\\g<0>", text[done:start]), text[start:end]]
-        done = end
-    return re.sub(r"\\?\|", r"\\|", "".join(pieces))
+class Table(NamedTuple):
+    head: Span
+    """The header and the delimiter row."""
+    names: list[str]
+    rows: list[Row]
 
 
-def find_table(document: Document) -> Span | None:
-    tables = (table.span() for table in _TABLE.finditer(document.text, document.body[0]))
-    return next((span for span in tables if not document.in_code(span[0])), None)
+def verification_sections(document: Document) -> list[Span]:
+    """The sections that list the verifiers' sources, which no branch file cites."""
+    spans: list[Span] = []
+    level = 0
+    for block in document.blocks:
+        if 0 < block.level <= level:
+            spans[-1], level = (spans[-1][0], block.start), 0
+        is_title = re.match(r"(?i)[\W_]*verification sources", block.text) is not None
+        if block.level and not level and is_title:
+            spans.append((block.start, len(document.text)))
+            level = block.level
+    return spans
 
 
-def render_table(uses: Iterable[Use], old_table: str) -> tuple[str, list[str]]:
-    """The table, and the old rows that it drops.
-
-    Sources keep their IDs, which `_plan.md` cites, and what people wrote in columns of their own.
-    """
-    by_source: dict[str, list[Use]] = {}
-    for use in uses:
-        by_source.setdefault(use.identity, []).append(use)
-    header, *old_rows = [_split(line) for line in old_table.split("\n")]
-    ours = {name.lower() for name in COLUMNS}
-    theirs = [n for n, name in enumerate(header) if name and name.strip("*").lower() not in ours]
-    rows: dict[int, list[str]] = {}
-    dropped, highest = [], 0
-    for cells in old_rows:
-        cells += [""] * (max(len(header), len(COLUMNS)) - len(cells))
-        if not "".join(cells).strip("-: "):
+def read_tables(document: Document) -> list[Table]:
+    """The tables of sources, outside code, comments and `Verification Sources`."""
+    text, skipped = document.text, verification_sections(document)
+    tables, done = [], document.body[0]
+    while header := re.compile(_HEADER).search(text, done):
+        start, done = header.span()
+        if document.in_code(start) or document.in_comment(start) or holds(skipped, start):
             continue
-        digits = re.fullmatch(r"[*\[]*S?([0-9]{1,9})[*\]]*", cells[0])
-        number, notes = int(digits[1]) if digits else 0, [cells[n] for n in theirs]
-        highest = max(highest, number)
-        names = (name for name in _identities(cells) if name in by_source)
-        if digits and number not in rows and (identity := next(names, None)):
-            rows[number] = _cells(by_source.pop(identity)) + notes
-        elif digits and number not in rows and any(notes):
-            rows[number] = [*cells[1:3], "", "", "", *notes]
-        else:
-            dropped.append(_line(cells))
-    for number, new in enumerate(by_source.values(), highest + 1):
-        rows[number] = _cells(new) + [""] * len(theirs)
-    names_row = [*COLUMNS, *(header[n] for n in theirs)]
-    lines = [_line([f"S{number}", *cells]) for number, cells in sorted(rows.items())]
-    return "\n".join([_line(names_row), "|---" * len(names_row) + "|", *lines]), dropped
-
-
-def _split(line: str) -> list[str]:
-    return [
-        cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().removesuffix("|"))[1:]
-    ] or [""]
-
-
-def _line(cells: list[str]) -> str:
-    return f"| {' | '.join(cells)} |"
-
-
-def _identities(cells: list[str]) -> list[str]:
-    """What an old row's source may be known by: its URL, its path, or its title and branch."""
-    _, title, url, _, cited_by, *_ = cells
-    return [*sorted(urls_in(url)), url.strip("` ").replace("\\|", "|"), f"{title} {cited_by}"]
-
-
-def _cells(uses: list[Use]) -> list[str]:
-    branches = dict.fromkeys(use.branch for use in uses)
-    types = dict.fromkeys(use.type for use in uses)
-    claims = dict.fromkeys(
-        use.claims if len(branches) == 1 else f"{use.branch} {use.claims}" for use in uses
-    )
-    return [uses[0].title, uses[0].url, ", ".join(types), ", ".join(branches), "; ".join(claims)]
+        names = [document[cell] for cell in cells(text, header.span())]
+        keys = [name.strip("*").lower() for name in names]
+        if "url" not in keys or len(keys) > 100:
+            continue
+        keys[0] = "id"
+        columns = {name: keys.index(name.lower()) for name in COLUMNS if name.lower() in keys}
+        head, rows = header.span(), list[Row]()
+        while line := re.compile(_ROW).match(text, done):
+            span = done + 1, line.end()
+            if done == header.end() and is_delimiter_row(document[span]):
+                head = start, line.end()
+            else:
+                written = [document[cell] for cell in cells(text, span)]
+                written += [""] * (len(names) - len(written))
+                named = {
+                    name: written[columns[name]] if name in columns else "" for name in COLUMNS
+                }
+                rows.append(Row(span, written, named))
+            done = line.end()
+        tables.append(Table(head, names, rows))
+    return tables

@@ -1,0 +1,1 @@
+"""A topic: the plan, the source index and the verifications around a folder of branch files."""
