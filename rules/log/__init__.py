@@ -1,4 +1,4 @@
-"""L1 to L9: Q&A logs."""
+"""L1 to L10: Q&A logs."""
 
 from research_lint.lint.core.rule import rules_in
 
@@ -14,4 +14,5 @@ RULES = (
     _rule("L7", "qa-parts"),
     _rule("L8", "qa-separator"),
     _rule("L9", "hidden-entries"),
+    _rule("L10", "lost-text", subject="history"),
 )

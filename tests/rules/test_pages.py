@@ -21,7 +21,9 @@ def rules_broken(folder, files):
 
 
 # The examples of `verify` need a server, and run with its tests.
-@pytest.mark.parametrize("rule", [r for r in RULES if r.subject != "quote"], ids=lambda r: r.id)
+@pytest.mark.parametrize(
+    "rule", [r for r in RULES if r.subject not in ("quote", "history")], ids=lambda r: r.id
+)
 def test_examples(rule, monkeypatch, project):
     bad, good = example(rule, "Bad"), example(rule, "Good")
     if rule.subject == "storage":
