@@ -40,13 +40,16 @@ def add_commit(scope: Scope, repository: str, names: Sequence[str]) -> None:
         changes.record(git.changes(repository, f"{first}...{pushed}"))
     else:
         changes.record(git.Change(path, None, path) for path in listed)
+    # A tracked file that is missing from the disk is still in the commit.
+    absent = {path for path in changes.present if not os.path.isfile(project.absolute(path))}
+    tree.read_from_git(repository, {path: entries[path] for path in absent & entries.keys()})
     for name in names:
         changes.cover(changes.ours(name.removeprefix(f"{changes.prefix}/")))
     if is_managed:
         changes.is_wanted = _HookPatterns(scope, changes.prefix)
     for path in changes.present:
         # Of the files on disk, the caller has chosen which to pass.
-        if not (names and os.path.isfile(project.absolute(path))):
+        if path in absent or not names:
             changes.cover(path)
     changes.cover_the_rest(listed)
 

@@ -73,8 +73,10 @@ class Scope:
         return [path for path in files if not is_litter(base_name(path))]
 
     def reaches(self, path: str) -> bool:
-        """Whether the run would have seen `path`, if it were there."""
-        return path in self.paths or any(is_inside(path, top) for top in self.whole)
+        """Whether the run covers `path`, or would if it existed."""
+        if path in self.paths:
+            return True
+        return not self.project.tree.kind(path) and any(is_inside(path, top) for top in self.whole)
 
     def is_entered(self, folder: str) -> bool:
         """Whether a walk goes into `folder`, apart from what git and the settings leave out."""

@@ -266,7 +266,8 @@ def test_writing_the_baseline_on_part_of_a_project_keeps_the_rest():
     write_tree(".", {"a/auth.md": BAD_LOG, "b/auth.md": BAD_LOG} | section("1-1-a"))
     run("--write-baseline", "known.jsonl")
     whole = Path("known.jsonl").read_text()
-    for part in (["a"], ["a/auth.md"], ["--select", "R"], ["--ignore", "L6"]):
+    write_tree(".", {".gitignore": "b/"})
+    for part in ([], ["a"], ["a/auth.md"], ["--select", "R"], ["--ignore", "L6"]):
         run("--write-baseline", "known.jsonl", *part)
         assert Path("known.jsonl").read_text() == whole
     shutil.rmtree("a")
