@@ -92,10 +92,13 @@ def _would_change_the_entries(log: Log) -> bool:
             )
             if has_effect and not document.in_code(heading.start()):
                 return True
-    # The next number in a fence would make that fence look left open.
-    last = log.entries[-1]
-    blocks = (block for block in document.blocks if last.heading[0] < block.start < last.end)
-    return any(swallows(document, block, len(log.entries) + 1) for block in blocks)
+    # The next number in a fence makes that fence look left open, unless that entry is in sight.
+    start = 0 if log.hidden else log.entries[-1].heading[0]
+    return any(
+        swallows(document, block, Entry.index_at(log.entries, block.start) + 2)
+        for block in document.blocks
+        if block.kind in ("fence", "html", "comment") and block.start > start
+    )
 
 
 def _respelling(log: Log, entry: Entry, number: int) -> tuple[Edit, ...]:

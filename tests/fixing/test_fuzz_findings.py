@@ -21,6 +21,12 @@ def _case(name, text, fixed=None):
     ("text", "fixed"),
     [
         _case(
+            "a fenced entry before an open fence",
+            TOP + "### Q2\n**Prompt:**\n```\na\n### Q2\n**Prompt:**\n```\n```\n### Q3\n**Prompt:**",
+            TOP + "### Q2\n**Prompt:**\n```\na\n### Q2\n**Prompt:**\n```\n```\n\n"
+            "---\n\n### Q3\n**Prompt:**",
+        ),
+        _case(
             "a table in an open comment",
             "<!--||\n|-|-\n# Q1\nPrompt:n",
             "# Research: auth\n\n<!--||\n\n## Context\n\n| # | Source |\n|-|-\n\n"

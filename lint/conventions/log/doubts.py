@@ -93,14 +93,14 @@ def _interruptions(numbers: list[int]) -> set[int]:
 
 def _oddities(document: Document, previous: Entry, entry: Entry) -> int:
     """How many things set an entry apart from the one before. One alone is plain drift."""
-    form = _form(document, entry)
-    is_near_miss = form != (entry_heading(0), "**Prompt:**", "**Answer:**")
+    exact = entry_heading(0), "**Prompt:**", "**Answer:**"
+    spellings = zip(_form(document, entry), _form(document, previous), exact, strict=True)
     last_words = document.skip_space_back(previous.end)
     return sum(
         (
             entry.number != previous.number + 1,
             entry.separator is None,
-            is_near_miss and form != _form(document, previous),
+            any(own not in usual for own, *usual in spellings),
             entry.answer_label is None,
             # The entry before breaks off here, or announces what follows.
             previous.answer_label is None or document.text.endswith((":", ":**"), 0, last_words),

@@ -9,7 +9,9 @@ from research_lint.lint.markdown.outline import Block
 
 _HEADING_IN_CODE = rf"\n {{0,3}}#{{1,6}}[ \t]+[*_]*{labels.MARKER}.*"
 # The logger's own fence, or one whose text starts with the entry. An open one has its code first.
-_FENCED_ON_PURPOSE = rf"(?:`+|~+)(?:{VERBATIM_FENCE}\n|.*\n(?:---\s+)?#+[ \t]+[*_]*{labels.MARKER})"
+_FENCED_ON_PURPOSE = (
+    rf"(?:`+|~+)(?:{VERBATIM_FENCE}\n|.*\n\s*+(?:---\s+)?#+[ \t]+[*_]*{labels.MARKER})"
+)
 
 
 def find_hidden(document: Document, entries: list[Entry], start: int, end: int) -> Hidden | None:
