@@ -1,5 +1,5 @@
 """Every rule, in the order of the manual."""
 
-from research_lint.rules import branch, general, log, storage, verify
+from research_lint.rules import branch, general, log, note, storage, verify
 
-RULES = (*storage.RULES, *log.RULES, *branch.RULES, *general.RULES, *verify.RULES)
+RULES = (*storage.RULES, *log.RULES, *branch.RULES, *note.RULES, *general.RULES, *verify.RULES)

@@ -2,6 +2,7 @@
 
 from research_lint.lint.conventions.branch import BRANCH
 from research_lint.lint.conventions.log import LOG
+from research_lint.lint.conventions.note import NOTE
 from research_lint.lint.conventions.storage import STORAGE
 
-CONVENTIONS = (STORAGE, LOG, BRANCH)
+CONVENTIONS = (STORAGE, LOG, BRANCH, NOTE)

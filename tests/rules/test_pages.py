@@ -8,6 +8,7 @@ from research_lint.lint import api
 from research_lint.rules import RULES
 from support import BRANCH, BRANCH_PATH, LOG, LOG_PATH, REPOSITORY, run, swap, write_tree
 
+NOTE_PATH = ".craft/research/http-caching/review.md"
 INDEX = "".join(f"- <{url}>\n" for url in re.findall(r"https://[^)]+", BRANCH))
 
 
@@ -27,7 +28,9 @@ def rules_broken(folder, files):
 def test_examples(rule, monkeypatch, project):
     bad, good = example(rule, "Bad"), example(rule, "Good")
     if rule.subject == "storage":
-        trees = [dict.fromkeys(text.splitlines(), "") for text in (bad, good)]
+        trees = [dict.fromkeys(text.splitlines(), "Notes.\n") for text in (bad, good)]
+    elif rule.id[0] == "N":
+        trees = [{NOTE_PATH: text} for text in (bad, good)]
     else:
         path, sample = (BRANCH_PATH, BRANCH) if rule.subject == "branch" else (LOG_PATH, LOG)
         index = {path.replace("01-validators", "_sources"): INDEX} if rule.id == "B20" else {}
