@@ -21,9 +21,8 @@ BARE_PIPE = re.compile(r"\|(?<!\\\|)")
 _BACKTICKS = re.compile("``*")
 _OPENER = re.compile(r"``*|<!--|\\[\\`<]")
 # A code span or comment that no block's end can interrupt, or else the bare opener of another.
-_WITHIN_A_LINE = re.compile(
-    r"`(?:(?<!\\`)(`*+)[^`\n|]++`\1(?!`))?|<!(?=--)(?:(?<!\\<!)[^\n|]*?-->)?"
-)
+_SHORT_CODE = re.compile(r"`(?:(?<!\\`)(`*+)[^`\n|]++`\1(?!`))?")
+_SHORT_CODE_OR_COMMENT = rf"{_SHORT_CODE.pattern}|<!(?=--)(?:(?<!\\<!)[^\n|]*?-->)?"
 _MASKED_LINE = re.compile(rf"{MASK}(?<![^\n]{MASK}){MASK}*+(?![^\n])")
 
 
@@ -64,7 +63,9 @@ def _find(opener: str, text: str, start: int, end: int) -> list[Span]:
     found: list[Span] = []
     if text.find(opener, start, end) < 0:
         return found
-    for match in _WITHIN_A_LINE.finditer(text, start, end):
+    has_comment = text.find("<", start, end) >= 0 and text.find("<!--", start, end) >= 0
+    pattern = re.compile(_SHORT_CODE_OR_COMMENT) if has_comment else _SHORT_CODE
+    for match in pattern.finditer(text, start, end):
         span = match.span()
         if span[1] - span[0] <= 2:
             break
