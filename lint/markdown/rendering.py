@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
-_PARSER = MarkdownIt("commonmark").enable("table")
-_TAG_NAME = re.compile(r"</?([A-Za-z0-9]+)")
+from research_lint.lint.markdown.links import stock_parser
+
+_TAG_NAME = re.compile(
+    r"(?i)</?(a|abbr|b|br|cite|code|em|i|ins|kbd|mark|p|q|samp|small|span|strong|sub|sup|tt|u|var)"
+    r"(?=[\s/>])"
+)
 _SHOWN_FOR_TAG = {"<br": " ", "<sup": "^"}
 
 
@@ -26,11 +29,11 @@ def unescape(markdown: str) -> str:
 
 def inline_text(markdown: str, *, keep_underscores: bool = False) -> str:
     """`keep_underscores` is for names such as `__init__`, which a parser reads as emphasis."""
-    return _text_of(_PARSER.parseInline(markdown)[0], keep_underscores)
+    return _text_of(stock_parser().parseInline(markdown)[0], keep_underscores)
 
 
 def rendered_blocks(markdown: str) -> Iterator[RenderedBlock]:
-    for token in _PARSER.parse(markdown):
+    for token in stock_parser().parse(markdown):
         if token.type == "inline":
             kind: Literal["item", "paragraph"] = "item" if token.level > 2 else "paragraph"
             yield RenderedBlock(kind, _text_of(token, keep_underscores=False))
@@ -41,7 +44,7 @@ def rendered_blocks(markdown: str) -> Iterator[RenderedBlock]:
 
 
 def _text_of(inline: Token, keep_underscores: bool) -> str:
-    """A tag is markup only if it is closed. `Vec<T>` and `<never>` are the writer's words."""
+    """Only a closed tag of HTML's is markup. `Vec<T>` and `<never>` are the writer's words."""
     tokens = inline.children or []
     tags = (_TAG_NAME.match(t.content) for t in tokens if t.type == "html_inline")
     markup = {"br"} | {tag[1].lower() for tag in tags if tag and tag[0].startswith("</")}

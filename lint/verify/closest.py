@@ -13,6 +13,7 @@ _MOST_ANCHORS = 40
 _MOST_PLACES_PER_ANCHOR = 200
 _CANDIDATES = 4
 _SLACK_CHARACTERS = 60
+_LONG_QUOTE_TOKENS = 300
 _CONTEXT_TOKENS = 10
 _MESSAGE_CHARACTERS = 400
 
@@ -62,7 +63,8 @@ def _compare(quoted: list[str], source: list[str]) -> Closest:
     recased = wanted[0][0].swapcase() + wanted[0][1:]
     if wanted[0] not in present and recased in present:
         wanted[0] = recased
-    matcher = SequenceMatcher(None, wanted, present, autojunk=False)
+    # Ignoring frequent tokens makes a worse diff, but a long quote would take cubic time.
+    matcher = SequenceMatcher(None, wanted, present, autojunk=len(wanted) > _LONG_QUOTE_TOKENS)
     steps = matcher.get_opcodes()
     pieces = []
     for index, (kind, first, last, start, end) in enumerate(steps):

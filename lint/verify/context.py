@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from research_lint.lint.core.spans import Span
-from research_lint.lint.verify.languages import Words, words_for
+from research_lint.lint.verify.languages import CONTRAST, Words, words_for
 from research_lint.lint.verify.model import Flaw, Flaws
 from research_lint.lint.verify.quote import Gap, Spelling
 from research_lint.lint.verify.text import BREAKS, PARAGRAPH, UNSPACED, as_shown
@@ -15,7 +15,7 @@ _NEARBY_CHARACTERS = 200
 _DISTANT_CHARACTERS = 3000
 _MOST_EXTRA_WORDS = 3
 _BRACKET = re.compile(r"\[[^\[\]]*\]")
-_CLAUSE_END = re.compile(rf"[.,:](?!\d)|[;!?()—。、{BREAKS}]| [-–]+ ")
+_CLAUSE_END = re.compile(rf"[.,:](?!\d)|[;!?()—。、{BREAKS}]| [-–]+ |{CONTRAST}")
 _SENTENCE_END = re.compile(r"\w\W{0,2}[.!?。](?:\W|\Z)|。")
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")

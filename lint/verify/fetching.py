@@ -6,6 +6,7 @@ import re
 import socket
 import time
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from http.client import responses
@@ -209,7 +210,7 @@ def _as_written(url: str) -> URL:
 
 
 async def _read(reply: aiohttp.ClientResponse, host: _Host) -> Download | _Again:
-    url = str(reply.url)
+    url = web_address(str(reply.url))
     if reply.status in _REDIRECTS and "Location" in reply.headers:
         return _Again(web_address(reply.headers["Location"], url))
     if reply.status not in (200, 203):
@@ -220,9 +221,11 @@ async def _read(reply: aiohttp.ClientResponse, host: _Host) -> Download | _Again
         host.quiet_until, host.refusal = max(host.quiet_until, time.monotonic() + pause), refusal
         return _Again(url, refusal)
     download = await read_body(reply)
-    if (target := refresh_target(reply, download)) and (target := web_address(target, url)) != url:
-        download.close()
-        return _Again(target)
+    # A page that reloads itself, or that tries to open an app, is still the page.
+    with suppress(SourceError):
+        if (target := web_address(refresh_target(reply, download) or url, url)) != url:
+            download.close()
+            return _Again(target)
     return download
 
 

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from research_lint.lint.verify import limits
 from research_lint.lint.verify.model import SourceError
-from research_lint.lint.verify.plain import strings_in
+from research_lint.lint.verify.plain import with_plain_strings
 from research_lint.lint.verify.text import (
     ITEM,
     PARAGRAPH,
@@ -50,8 +50,8 @@ _HIDING_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _RAISING_STYLE = re.compile(r"(?i)vertical-align\s*:\s*super")
 _NOTE_MARK = re.compile(r"\s*\[[^\[\]]{1,30}\]\s*")
 _BARE_NOTE_MARK = re.compile(r"[\d\s,–*†‡-]{1,20}")
-# A raised number after a digit or a short name is an exponent: 10², km².
-_BEFORE_A_NOTE_MARK = re.compile(r"(?:[^\W\d]{4}|[.,;:”\"])\s*\Z")
+# A raised number after a short name or a number other than a year is an exponent: 10², km².
+_BEFORE_A_NOTE_MARK = re.compile(r"(?:[^\W\d]{4}|\b(?:19|20)\d\d|[.,;:”\"])\s*\Z")
 _EMPTY_APP = ", ".join(f"#{name}:empty" for name in ("root", "app", "__next", "__nuxt"))
 _NOT_FREE = re.compile(r'(?i)"isAccessibleForFree"\s*:\s*"?false')
 
@@ -71,7 +71,9 @@ def _readings(page: LexborHTMLParser) -> Iterator[Reading]:
     # A closed tab or a part that a script reveals looks the same as text that nobody ever sees.
     yield Reading(_text(page, lambda node: False), "the quote is only in a hidden part of the page")
     scripts = "\n".join(script.text() for script in page.css("script"))
-    yield Reading(strings_in(scripts), "the quote is only in the data of the page's scripts")
+    yield Reading(
+        with_plain_strings(scripts), "the quote is only in the data of the page's scripts"
+    )
 
 
 def _doubt(page: LexborHTMLParser) -> str:

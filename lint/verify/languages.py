@@ -89,6 +89,8 @@ _LANGUAGES = {
         is_spaced=False,
     ),
 }
+CONTRAST = r"\b(?:but|sondern|mais|sino|maar|bensì|lecz)\b|而是"
+"""A negation reaches no further than these, as in `not fast but safe`."""
 
 
 class Words(NamedTuple):

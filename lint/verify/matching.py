@@ -18,7 +18,9 @@ from research_lint.lint.verify.text import (
     is_word_character,
 )
 
-_UNIT = re.compile(rf"( ?)({ANY_CASE}?)([{DASHES}]+|[{QUOTATION_MARKS}]+|.)")
+# A run of dashes or of quotation marks is one unit, so that its pattern never backtracks.
+_DASH, _MARK = f"[{DASHES}]", f"[{QUOTATION_MARKS}]"
+_UNIT = re.compile(rf"( ?)({ANY_CASE}?)({_DASH}(?: ?{_DASH})*|{_MARK}(?: ?{_MARK})*|.)")
 _LIST_MARKER = re.compile(r"((?:\A| )(?:[-–*+·]|[0-9]{1,3}[.)]|#{1,6}) )")
 _INSIDE_A_WORD = f"[{SEAM}{RAISED}{LINE_END_HYPHEN}]*+"
 _INSIDE_A_NUMBER = f"{SEAM}*+"
@@ -113,8 +115,9 @@ def _joint(before: str, after: str, is_spaced: bool, is_pdf: bool) -> str:
 
 
 def _unit(unit: str) -> str:
+    between = rf"[\s{SEAM}]?" if " " in unit else f"{SEAM}?"
     if unit[0] in DASHES:
-        return f"[{DASHES}{LINE_END_HYPHEN}][{DASHES}{SEAM}]*"
+        return f"[{DASHES}{LINE_END_HYPHEN}](?:{between}{_DASH})*+"
     if unit[0] in QUOTATION_MARKS:
-        return f"[{QUOTATION_MARKS}][{QUOTATION_MARKS}{SEAM}]*"
+        return f"{_MARK}(?:{between}{_MARK})*+"
     return f"[{RAISED}^]" if unit == "^" else re.escape(unit)

@@ -20,7 +20,9 @@ from research_lint.lint.verify.text import (
 from research_lint.lint.verify.walls import MOST_LETTERS_ON_A_WALL, wall_notice
 
 _COMMENT_LEAD = re.compile(r"^[ \t]*+(?:#+:?|//[/!]?|\*|--|;+|>+)(?=\s)", re.M)
-_STRING = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"')
+_STRING = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?')
+# A notebook has a string for each line of its text.
+_NEXT_LINE_STRING = re.compile(r'\\n",\s*"')
 
 
 def read_plain(text: str, *, is_local: bool) -> Content:
@@ -31,24 +33,27 @@ def read_plain(text: str, *, is_local: bool) -> Content:
     return Content(_readings(text), wall_notice(text) if may_be_wall else "")
 
 
-def strings_in(code: str) -> str:
-    """The text of the double-quoted strings in JSON or in a script, without HTML tags."""
-    return without_tags(mark_blank_lines(" ".join(map(_unescaped, _STRING.finditer(code)))))
+def with_plain_strings(code: str) -> str:
+    """JSON or a script, with no escapes or HTML tags left in its double-quoted strings."""
+    return _STRING.sub(_plain_string, _NEXT_LINE_STRING.sub(r"\\n", code))
 
 
-def _unescaped(string: re.Match[str]) -> str:
+def _plain_string(string: re.Match[str]) -> str:
+    if "\\" not in string[0] and "<" not in string[0] and "&" not in string[0]:
+        return string[0]
     try:
-        text: str = json.loads(string[0], strict=False)
+        # JSON can spell half of a surrogate pair, which no output could encode.
+        text = json.loads(string[0], strict=False).encode(errors="replace").decode()
     except ValueError:
         return string[0]
-    return text
+    return f'"{without_tags(mark_blank_lines(text))}"'
 
 
 def _readings(text: str) -> Iterator[Reading]:
     text = without_struck_text(text)
     yield _reading(text)
     if re.match(r"\s*[\[{]", text):
-        yield _reading(strings_in(text))
+        yield _reading(with_plain_strings(text))
     if re.match(r"\s*<", text):
         # Feeds hold their articles as escaped HTML.
         yield _reading(without_tags(without_tags(text)))

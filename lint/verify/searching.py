@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from research_lint.lint.core.spans import Span
@@ -17,6 +18,7 @@ from research_lint.lint.verify.text import PARAGRAPH, as_shown, fold
 # A page that has this much of a quote is the one that was quoted, even if it looks like a wall.
 _NEAR_COPY_SIMILARITY = 0.75
 _LEAST_NEAR_COPY_CHARACTERS = 20
+_MOST_PLACES = 1000
 _PASSAGE_CHARACTERS = 300
 _GARBLED = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
 
@@ -67,7 +69,7 @@ def _best_match(text: str, ways: list[Spelling], find: _Finder) -> _Match | None
     """A quote misleads only if it does so at every place where the source has it."""
     best = None
     for spelling in ways:
-        for spans in _sequences(spelling, find):
+        for spans in islice(_sequences(spelling, find), _MOST_PLACES):
             flaws = flaws_of(text, spelling, spans)
             if flaws is not None and (best is None or _weight(flaws) < _weight(best.flaws)):
                 best = _Match(spans, flaws)

@@ -98,6 +98,7 @@ def test_each_kind_of_source_is_read(site):
             "/as%2Fwritten;a=%7e?b=%2F%3A&c=d+e": (reply(PAGE), None),
             "/refresh": (reply(refresh("page")), None),
             "/no-refresh": (reply(f"<noscript>{refresh('none')}</noscript>{PAGE}"), None),
+            "/app": (reply(refresh("app://open") + PAGE), None),
             "/reloads": (reply(refresh("reloads") + PAGE), None),
             "/long-header": (reply(PAGE, headers={"Content-Security-Policy": "x" * 20_000}), None),
         },

@@ -91,7 +91,7 @@ def test_presentation_is_forgiven(quote, markup):
         ("किताब", "किताबें"),
         ("third ... first", "first second third"),
         ("twice ... twice", "only twice"),
-        ("secret words", "<script>secret words</script><!-- secret words -->"),
+        ("secret words", "<style>secret words</style><!-- secret words -->"),
         ("...", "wait ... more"),
         ("about 106 items", "about 10<sup>6</sup> items"),
         ("about 106 items", "about 10<span style='vertical-align: super'>6</span> items"),
@@ -101,6 +101,8 @@ def test_presentation_is_forgiven(quote, markup):
         ("5 km in all", "5 km<sup>2</sup> in all"),
         ("The limit is 128", "The limit is <del>128</del> 64"),
         ("It is safe", "<span style='text-decoration: line-through'>It is safe</span>"),
+        ("it is <never>safe</never>", "it is safe"),
+        ("` ` ` ` ` ` ` ` ` ` ` ` x", "`" * 200),
         ("it is <never> safe", "it is safe"),
         ("it is <!-- not --> safe", "it is safe"),
         ("the limit is 5. Then it waits", "the limit is then it waits"),
@@ -191,6 +193,7 @@ def test_declared_encodings_are_used():
         ("call get or see the guide:", "  call :func:`get` or see `the guide <a.html>`_::"),
         ("one thing - another thing", "* one thing\n* another thing"),
         ('a "café" on two lines', r'{"text": "a \"caf\u00e9\" on\ntwo lines"}'),
+        ("one line and the next", r'{"source": ["one line\n", "and the next"]}'),
         ("a bold claim", "<rss><item>a &lt;b&gt;bold&lt;/b&gt; claim</item></rss>"),
         ("inside a block", "Text\n\n<div>inside <b>a</b> block</div>"),
     ],
@@ -201,9 +204,13 @@ def test_plain_text_and_markdown(quote, text):
 
 @pytest.mark.parametrize(
     ("quote", "text"),
-    [("The limit is 128", "~~The limit is 128~~"), ("a Vec is returned", "a Vec<T> is returned")],
+    [
+        ("max 5 more", '{"max": 7, "5": "more"}'),
+        ("The limit is 128", "~~The limit is 128~~"),
+        ("a Vec is returned", "a Vec<T> is returned"),
+    ],
 )
-def test_markdown_hides_no_word_and_shows_no_struck_one(quote, text):
+def test_markup_hides_no_word_and_shows_no_struck_one(quote, text):
     assert not search(quote, text, "text").found
 
 

@@ -49,6 +49,7 @@ def test_a_cut_that_hides_a_negation(quote, markup, word):
         ("the pool is very fast", "It does not block, and the pool is very fast."),
         ("The pool is very fast", "The pool is very fast. If it is full, it waits."),
         ("the pool is very fast", "We asked whether or not the pool is very fast."),
+        ("safe by default", "It is not fast but safe by default."),
         ("max_idle = 128", "Set max_idle = 128."),
     ],
 )
