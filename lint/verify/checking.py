@@ -5,13 +5,19 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
+from research_lint.lint.conventions.branch.evidence import (
+    CheckedBranch,
+    CheckedQuote,
+    DeadSource,
+    Search,
+)
 from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.project.project import Project
 from research_lint.lint.verify.citations import Citation, Citations, Place, citations
 from research_lint.lint.verify.gathering import Gathered, gather
 from research_lint.lint.verify.lock import Key
 from research_lint.lint.verify.locking import ProjectLock, lock_key, open_lock, today, web_quotes
-from research_lint.lint.verify.model import Access, CheckedBranch, CheckedQuote, DeadSource, Search
+from research_lint.lint.verify.model import Access
 from research_lint.lint.verify.page_cache import SearchCache
 
 _INNER_MARK = "it has the words up to an inner quotation mark, but not the rest of the line"

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from research_lint.lint.conventions.branch.evidence import Failure
 from research_lint.lint.conventions.branch.model import Branch, QuoteLine, Reference
 from research_lint.lint.conventions.branch.urls import is_url
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.rendering import unescape
 from research_lint.lint.project.project import Project
 from research_lint.lint.verify.local import LocalFile, find_file
-from research_lint.lint.verify.model import Failure, SourceError
+from research_lint.lint.verify.model import SourceError
 from research_lint.lint.verify.urls import web_address
 
 # The rest of a Quote line, where it reads like more of the quote and not like a remark on it.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from research_lint.lint.conventions.branch.evidence import Flaw, Flaws
 from research_lint.lint.core.spans import Span
 from research_lint.lint.verify.languages import CONTRAST, Words, words_for
-from research_lint.lint.verify.model import Flaw, Flaws
 from research_lint.lint.verify.quote import Gap, Spelling
 from research_lint.lint.verify.text import BREAKS, PARAGRAPH, UNSPACED, as_shown
 

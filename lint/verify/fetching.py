@@ -17,10 +17,11 @@ from aiohttp.abc import ResolveResult
 from yarl import URL
 
 from research_lint.lint import __version__
+from research_lint.lint.conventions.branch.evidence import Failure
 from research_lint.lint.verify import limits
 from research_lint.lint.verify.addresses import check_addresses, host_key, is_address, is_local_name
 from research_lint.lint.verify.download import Download
-from research_lint.lint.verify.model import Access, Failure, SourceError
+from research_lint.lint.verify.model import Access, SourceError
 from research_lint.lint.verify.replies import BROKEN, read_body, refresh_target
 from research_lint.lint.verify.urls import raw_file_address, web_address
 from research_lint.lint.verify.walls import detour

@@ -4,11 +4,12 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+from research_lint.lint.conventions.branch.evidence import Search
 from research_lint.lint.core.progress import Progress
 from research_lint.lint.verify import limits
 from research_lint.lint.verify.citations import Nowhere, Place
 from research_lint.lint.verify.local import LocalFile, read_file
-from research_lint.lint.verify.model import Access, Search, SourceError
+from research_lint.lint.verify.model import Access, SourceError
 from research_lint.lint.verify.pool import Pool
 
 
@@ -55,7 +56,7 @@ async def _gather(wanted: dict[Place, set[str]], access: Access, progress: Progr
         except SourceError as error:
             # A new error, since the traceback of this one would keep the page in memory.
             errors[place] = SourceError(str(error), error.failure)
-            outcomes = [Search.failed(error)] * len(quotes)
+            outcomes = [error.search] * len(quotes)
         searches.update(zip(((place, quote) for quote in quotes), outcomes, strict=True))
         progress.advance()
 

@@ -5,8 +5,8 @@ and the others are sorted by `url` and then by `quote`:
 
     {"url": "https://example.com/a", "quote": "<hash>", "date": "2026-05-01", "flaws": []}
 
-`quote` is from `quote_hash`, and `flaws` are the names in `model.Flaw`. The lock holds no text of a
-page or a note. A change that an older release would misread needs a new version.
+`quote` is from `quote_hash`, and `flaws` are the names in `evidence.Flaw`. The lock holds no text
+of a page or a note. A change that an older release would misread needs a new version.
 """
 
 import json
@@ -15,9 +15,9 @@ import re
 from hashlib import sha256
 from typing import NamedTuple, get_args
 
+from research_lint.lint.conventions.branch.evidence import Flaw
 from research_lint.lint.core.errors import UsageError, reason
 from research_lint.lint.core.io import write_atomically
-from research_lint.lint.verify.model import Flaw
 
 LOCK_NAME = "research-lint.lock"
 FORMAT_VERSION = 1

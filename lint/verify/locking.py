@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from research_lint.lint.conventions.branch.evidence import Search
 from research_lint.lint.core.messages import plural
 from research_lint.lint.project import git
 from research_lint.lint.verify.citations import Citation, Citations
@@ -17,7 +18,6 @@ from research_lint.lint.verify.lock import (
     read_lock,
     write_lock,
 )
-from research_lint.lint.verify.model import Search
 
 
 class ProjectLock(NamedTuple):

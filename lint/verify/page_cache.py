@@ -13,9 +13,10 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from research_lint.lint.conventions.branch.evidence import Search
 from research_lint.lint.core.io import cache_folder, write_atomically
 from research_lint.lint.verify.download import Download
-from research_lint.lint.verify.model import Page, Search, SourceError
+from research_lint.lint.verify.model import Page, SourceError
 
 KEPT_SECONDS = 24 * 60 * 60
 RECENT_SECONDS = 15 * 60

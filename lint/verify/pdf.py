@@ -23,6 +23,8 @@ from research_lint.lint.verify.text import (
 _PDFIUM_HYPHENS = re.compile(r"[\x02\ufffe]\s*")
 _SMALL_PRINT = 0.95
 _NOTE_MARK = re.compile(r"(?<=[^\d\s])\s?(\d{1,3}(?:,\d{1,3})*|[*∗†‡])")
+# A footnote's number, with no space between it and the note's first word.
+_AFTER_A_NOTE_NUMBER = re.compile(r"(?<=\d)(?=[A-Z][a-z]{2})")
 _NUMBER = re.compile(r"\d[\d−–-]*\d")
 _RAISED_SIZE = 0.85
 # PDFium's own hyphen is the same character as RAISED, so this stands in until that one is replaced.
@@ -58,7 +60,8 @@ def _readings(document: Any, pages: list[str]) -> Iterator[Reading]:
 
 def _reading(text: str) -> Reading:
     text = _PDFIUM_HYPHENS.sub(LINE_END_HYPHEN, _with_paragraphs(text))
-    return Reading(mark_line_end_hyphens(text.replace(_EXPONENT, RAISED)))
+    text = _AFTER_A_NOTE_NUMBER.sub(RAISED, text.replace(_EXPONENT, RAISED))
+    return Reading(mark_line_end_hyphens(text))
 
 
 def _with_paragraphs(text: str) -> str:

@@ -7,8 +7,9 @@ import os
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 
+from research_lint.lint.conventions.branch.evidence import Search
 from research_lint.lint.verify import limits
-from research_lint.lint.verify.model import Page, Search, SourceError
+from research_lint.lint.verify.model import Page, SourceError
 
 # Without -P, a file in the project being checked could stand in for one of the worker's modules.
 _COMMAND = sys.executable, "-P", "-m", "research_lint.lint.verify.worker"

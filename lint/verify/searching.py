@@ -6,11 +6,12 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from research_lint.lint.conventions.branch.evidence import CUT_FLAWS, Flaws, Search
 from research_lint.lint.core.spans import Span
 from research_lint.lint.verify.closest import closest_passage
 from research_lint.lint.verify.context import flaws_of
 from research_lint.lint.verify.matching import places
-from research_lint.lint.verify.model import CUT_FLAWS, Flaws, Page, Search
+from research_lint.lint.verify.model import Page
 from research_lint.lint.verify.quote import Spelling, spellings
 from research_lint.lint.verify.reading import read_page
 from research_lint.lint.verify.text import PARAGRAPH, as_shown, fold

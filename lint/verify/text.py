@@ -28,7 +28,9 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff"
 
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁺⁻ⁿ]+")
 _VARIANTS = re.compile("[ﬀ-ﬆĳĲµ…₀-₉！-～]")
-_INVISIBLE = re.compile("\xad\\s*|[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
+_INVISIBLE = re.compile(
+    "\xad\\s*|[\x81\x8d\x8f\x90\x9d\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]"
+)
 _BULLETS = re.compile("[•◦▪‣¶]")
 _BROKEN_WORD = re.compile(r"[-‐](?<=[^\W\d_].)[ \t]*\r?\n\s*(?=[^\W\d_])")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*+\n")

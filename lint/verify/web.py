@@ -5,9 +5,10 @@ from collections import defaultdict
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
+from research_lint.lint.conventions.branch.evidence import Search
 from research_lint.lint.verify import limits
 from research_lint.lint.verify.fetching import Fetcher
-from research_lint.lint.verify.model import Access, Search, SourceError
+from research_lint.lint.verify.model import Access, SourceError
 from research_lint.lint.verify.page_cache import PageCache
 from research_lint.lint.verify.pool import Pool
 

@@ -9,7 +9,7 @@ import signal
 import sys
 
 from research_lint.lint.verify import limits
-from research_lint.lint.verify.model import Page, Search, SourceError
+from research_lint.lint.verify.model import Page, SourceError
 from research_lint.lint.verify.searching import search_page
 
 
@@ -32,7 +32,7 @@ def main() -> None:
         try:
             searches = search_page(page, quotes)
         except SourceError as error:
-            searches = [Search.failed(error)] * len(quotes)
+            searches = [error.search] * len(quotes)
         print(json.dumps(searches), flush=True)
 
 

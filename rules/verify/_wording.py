@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from research_lint.lint.conventions.branch.evidence import CheckedBranch, CheckedQuote, Flaw
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Problem
-from research_lint.lint.verify.model import CheckedBranch, CheckedQuote, Flaw
 
 
 def closest_note(quote: CheckedQuote) -> str:

@@ -21,8 +21,8 @@ Good:
 
 from collections.abc import Iterator
 
+from research_lint.lint.conventions.branch.evidence import CheckedBranch, Flaw
 from research_lint.lint.core.rule import Problem
-from research_lint.lint.verify.model import CheckedBranch, Flaw
 from research_lint.rules.verify._wording import flaw_problems
 
 _ADVICE = "quote the whole sentence"

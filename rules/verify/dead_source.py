@@ -26,9 +26,9 @@ Good:
 
 from collections.abc import Iterator
 
+from research_lint.lint.conventions.branch.evidence import CheckedBranch
 from research_lint.lint.conventions.branch.model import Branch, Finding
 from research_lint.lint.core.rule import Problem
-from research_lint.lint.verify.model import CheckedBranch
 
 
 def check(checked: CheckedBranch) -> Iterator[Problem]:

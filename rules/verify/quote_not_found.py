@@ -25,8 +25,8 @@ Good:
 
 from collections.abc import Iterator
 
+from research_lint.lint.conventions.branch.evidence import CheckedBranch
 from research_lint.lint.core.rule import Problem
-from research_lint.lint.verify.model import CheckedBranch
 from research_lint.rules.verify._wording import closest_note
 
 

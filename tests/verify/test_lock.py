@@ -24,10 +24,10 @@ from verify.samples import (
 
 from research_lint.lint.cli.registry import REGISTRY
 from research_lint.lint.config.request import Request
+from research_lint.lint.conventions.branch.evidence import Search
 from research_lint.lint.engine.run import open_projects
 from research_lint.lint.verify.checking import recorded_evidence
 from research_lint.lint.verify.lock import read_lock, write_lock
-from research_lint.lint.verify.model import Search
 from support import commit_all, write_tree
 
 LOCK = Path("research-lint.lock")

@@ -7,7 +7,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from verify.samples import FILLER, QUOTE, WRONG, in_html, pdf, search
 
-from research_lint.lint.verify.model import Search, SourceError
+from research_lint.lint.conventions.branch.evidence import Search
+from research_lint.lint.verify.model import SourceError
 
 
 @pytest.mark.parametrize(
@@ -230,7 +231,7 @@ BOOK = pdf(
         "As shown [12, 3] before \\(Lee et al., 2010\\), it works.",
         [(10, "It takes 10"), (7, "6"), (10, " steps.")],
         [(10, "Marks"), (7, "1"), (10, " are left out, and this sentence runs")],
-        [(8, "1 A footnote in small type.")],
+        [(8, "1The footnote in small type.")],
     ],
     ["Handbook 2", "over to the next page.", "More words follow."],
 )
@@ -245,7 +246,7 @@ BOOK = pdf(
         ("by François", True),
         ("Marks are left out", True),
         ("this sentence runs over to the next page", True),
-        ("A footnote in small type", True),
+        ("The footnote in small type", True),
         ("As shown before, it works", True),
         ("It takes 10^6 steps", True),
         ("It takes 106 steps", False),
