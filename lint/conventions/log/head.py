@@ -18,7 +18,8 @@ _USUAL_ROW = re.compile(r"\| ([0-9]+) \| (`[^`]+`) \|")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|[0-9]+[.)])[ \t]+(\S.*)")
 _ENTRY_SIGN = (
-    rf"(?m)^(?:[#*_ \t]+{MARKER}|[#*_ \t]*(?i:Prompt|Question|Answer)(?:[*_]*[:：]|[*_]*$))"
+    rf"(?m)^ {{0,3}}(?:#+[ \t]*)?[*_]*+"
+    rf"(?:{MARKER}|(?i:Prompt|Question|Answer)[*_]*(?:[:：]|$))"
 )
 _SOURCE_SIGN = re.compile(r"[0-9`/]|\w\.\w")
 
