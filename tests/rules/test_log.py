@@ -150,7 +150,12 @@ def test_accepted(given, violations, fixed):
         "▸<https://example.com/oauth>",
         "L5 safe: in backticks",
     ),
-    drift("link", "`docs/login.md`", "▸[Login](docs/login.md)", "L5 unsafe: in backticks"),
+    drift(
+        "link",
+        "`https://example.com/oauth`",
+        "▸[OAuth](https://example.com/oauth)",
+        "L5 unsafe: in backticks",
+    ),
     fault("remark", "`docs/login.md`", "▸`docs/login.md` (old)", "L5: the source alone"),
     fault("empty source", ROW_2, "▸| 2 | |\n", "L5: an empty source"),
     case(
