@@ -1,1 +1,1 @@
-"""The Claude Code hook: checks what an agent writes, as it writes it."""
+"""The hook for coding agents: checks what an agent writes, as it writes it."""

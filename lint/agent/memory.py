@@ -1,6 +1,7 @@
-"""What one agent's writes brought about, kept in the user's cache between calls of the hook.
+"""What the hook remembers about one agent between calls, in the user's cache.
 
-Each write has files of its own, written whole, so calls that run at once need no lock.
+Each record is a file that is written whole, so calls that run at once need no lock. An event may
+arrive twice, from two settings files, so a tool call's records stay until the agent stops.
 """
 
 import contextlib
@@ -24,44 +25,57 @@ class Write(NamedTuple):
     cwd: str
     file: str
     errors: list[Key]
-    """Those that it brought about."""
+    """The errors that it caused."""
     alike: list[Key]
     """Older errors with the same keys, such as a second copy of one wrong line."""
 
 
 class Memory:
     def __init__(self, event: Event) -> None:
+        self._event = event
         self._folder = os.path.join(cache_folder(), "agents")
         self._prefix = os.path.join(self._folder, _digest(event.agent))
-        self._before = f"{self._prefix}-{_digest((event.file, event.tool_use))}.before"
 
-    def note_before(self, violations: list[Key]) -> None:
+    def note_before(self, file: str, violations: list[Key]) -> None:
+        name = self._name("before", file, self._event.call)
         if violations:
-            self._save(self._before, violations)
+            self._save(name, violations)
         else:
-            _remove(self._before)
+            _remove(name)
 
-    def take_before(self) -> list[Key]:
-        violations = _keys(_load(self._before))
-        _remove(self._before)
-        return violations
+    def before(self, file: str) -> list[Key]:
+        """The violations that `file` had before this tool call."""
+        return _keys(_load(self._name("before", file, self._event.call)))
 
     def note_write(self, write: Write) -> None:
-        self._save(f"{self._prefix}-{os.urandom(8).hex()}.write", write)
+        self._save(self._name("write", write), write)
 
-    def writes(self) -> dict[str, Write]:
-        """Each by the name that `forget` takes. A damaged record is passed over."""
-        writes = {}
+    def take_writes(self) -> list[Write]:
+        """The writes that caused errors, which are then forgotten. A damaged record is skipped."""
+        writes = []
         for name in self._sweep():
-            if name.startswith(self._prefix) and name.endswith(".write"):
+            if name.startswith(self._prefix) and name.endswith((".write", ".before")):
                 match _load(name):
                     case [str(cwd), str(file), errors, alike]:
-                        writes[name] = Write(cwd, file, _keys(errors), _keys(alike))
+                        writes.append(Write(cwd, file, _keys(errors), _keys(alike)))
+                _remove(name)
         return writes
 
-    def forget(self, names: list[str]) -> None:
-        for name in names:
+    def was_held_back(self) -> bool:
+        """Whether we have blocked a stop since the agent was last given a task."""
+        name = self._name("held")
+        if self._event.follows_blocked_stop:
+            return os.path.exists(name)
+        # A new task has begun, unless this is the very stop that we blocked, sent again.
+        if _load(name) != _digest(self._event.fields):
             _remove(name)
+        return False
+
+    def note_held_back(self) -> None:
+        self._save(self._name("held"), _digest(self._event.fields))
+
+    def _name(self, kind: str, *parts: object) -> str:
+        return f"{self._prefix}-{_digest(parts)}.{kind}"
 
     def _save(self, name: str, value: object) -> None:
         try:
@@ -75,7 +89,7 @@ class Memory:
         self._sweep()
 
     def _sweep(self) -> list[str]:
-        """Remove what sessions that were cut short have left, and list the rest."""
+        """Remove the records that have expired, and list the rest."""
         kept = []
         oldest = time.time() - _KEPT_SECONDS
         with contextlib.suppress(OSError), os.scandir(self._folder) as entries:
@@ -88,8 +102,8 @@ class Memory:
         return kept
 
 
-def _digest(parts: tuple[str, str]) -> str:
-    return sha256(json.dumps(parts).encode()).hexdigest()[:20]
+def _digest(value: object) -> str:
+    return sha256(json.dumps(value).encode()).hexdigest()[:20]
 
 
 def _load(name: str) -> Any:

@@ -1,9 +1,8 @@
-"""Whether a new file's path breaks a rule that nothing broke before, and where it belongs."""
+"""Refuses a new file whose path would cause an error, and works out where it belongs."""
 
 import os
 
 from research_lint.lint.agent.memory import Key
-from research_lint.lint.agent.reply import listed
 from research_lint.lint.agent.survey import (
     Survey,
     holds_files,
@@ -12,21 +11,23 @@ from research_lint.lint.agent.survey import (
     is_missing_file,
     new_and_old,
 )
+from research_lint.lint.agent.wording import listed
 from research_lint.lint.config.request import Request
 from research_lint.lint.conventions.storage.layout import Layout
 from research_lint.lint.conventions.storage.names import ROOT, SECTION_FILES, SECTIONS
 from research_lint.lint.core.paths import ancestors, base_name, join, parent
 from research_lint.lint.core.violation import Violation
+from research_lint.lint.engine.check import Checker
 from research_lint.lint.fixing.moves import plan_moves
 from research_lint.lint.project.tree import Tree
 
 
-def refusal(request: Request, file: str, before: list[Key]) -> list[str]:
-    """The lines that refuse the write. None if it may go ahead."""
+def path_refusal(request: Request, file: str, before: list[Key]) -> list[str]:
+    """The lines that refuse the write. Empty if it may go ahead."""
     new, _ = new_and_old(Survey(request, file).with_file(), before)
     faults = [v for v in _path_errors(new, file) if not _is_duplicate(v)]
     right = _right_path(request, file) if faults else file
-    # Of two folders with one number the rule may blame the older, so its words don't serve here.
+    # Of two folders with one number, the rule may report the older. So its message isn't used.
     has_duplicate = any(_is_duplicate(v) and is_error(v) for v in new)
     taken = _folder_with_same_numbers(request, right) if right and has_duplicate else None
     if not faults and not taken:
@@ -61,7 +62,7 @@ def _is_duplicate(violation: Violation) -> bool:
 
 
 def _right_path(request: Request, file: str) -> str | None:
-    """Where the fixer would move the file, if that mends its path wholly.
+    """Where the fixer would move the file, if that leaves no error in its path.
 
     The fixer moves nothing onto a folder that exists, so it is shown no other sections.
     """
@@ -75,7 +76,7 @@ def _right_path(request: Request, file: str) -> str | None:
         if on_disk.kind(join(above, ROOT)) == "folder":
             view.add(join(above, f"{ROOT}/{SECTIONS}"), "folder")
     survey.with_file()
-    moved = plan_moves(survey.scope, survey.checker, unsafe=True).files.get(path)
+    moved = plan_moves(survey.scope, Checker(project), unsafe=True).files.get(path)
     right = f"{survey.root}/{moved}"
     return right if moved and not _path_errors(survey.of_paths(), right) else None
 

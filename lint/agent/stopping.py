@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from research_lint.lint.agent.event import Event
+from research_lint.lint.agent.event import Event, Reply
 from research_lint.lint.agent.memory import Key, Memory, Write
 from research_lint.lint.config.request import Request
 from research_lint.lint.core.messages import plural
@@ -14,22 +14,21 @@ if TYPE_CHECKING:
     from research_lint.lint.core.violation import Violation
 
 
-def on_stop(request: Request, event: Event) -> int:
+def on_stop(request: Request, event: Event) -> Reply | None:
     memory = Memory(event)
-    writes = memory.writes()
-    if not writes:
-        return 0
-    from research_lint.lint.agent import reply
+    was_held_back, writes = memory.was_held_back(), memory.take_writes()
+    if was_held_back or not writes or not (errors := _errors_left(request, writes)):
+        return None
+    from research_lint.lint.agent.wording import advice, listed, reply
 
-    errors = _errors_left(request, writes.values())
-    memory.forget(list(writes))
-    if not errors:
-        return 0
-    head = (
+    memory.note_held_back()
+    lines = [
         f"research-lint: the research that you wrote has {plural(len(errors), 'error')}. "
-        "Mend what you can before you stop, and tell the user about the rest."
-    )
-    return reply.block([head, reply.advice(errors), *reply.listed(errors)])
+        "Fix what you can before you stop.",
+        "Only your last message reaches whoever gave you this task. So then give your whole final "
+        "answer again, in full, and add any errors that are left.",
+    ]
+    return reply([*lines, advice(errors), *listed(errors)], blocks=True)
 
 
 def _errors_left(request: Request, writes: Collection[Write]) -> list["Violation"]:

@@ -1,25 +1,35 @@
-"""`research-lint agent-hook`: answer one Claude Code hook event on standard input."""
+"""`research-lint agent-hook`: answer one hook event of a coding agent, from standard input."""
 
 import sys
 
-_FAILED_WITHOUT_BLOCKING = 1
-
 
 def main(argv: list[str]) -> int:
-    # Status 2 blocks the agent, so no failure may reach the usual boundary, not even an import's.
+    # Copilot CLI denies a write if the hook exits with anything but 0. So no failure may reach the
+    # usual error boundary, not even an import's.
+    adapter = None
     try:
         if argv:
             _read_options(argv)
-        from research_lint.lint.agent.event import read_event
+        data = sys.stdin.buffer.read()
+        from research_lint.lint.agent.adapters import read_event
+
+        event, adapter = read_event(data)
+        if not event.may_concern_research():
+            return 0
         from research_lint.lint.agent.hook import answer
         from research_lint.lint.cli.registry import REGISTRY
 
-        return answer(REGISTRY, read_event(sys.stdin.buffer.read()))
+        reply = answer(REGISTRY, event)
+        status: int = adapter.send(event, reply) if reply else 0
     except Exception as error:
         from research_lint.lint.cli.main import complain_of
+        from research_lint.lint.core.errors import explain
 
         complain_of(error)
-        return _FAILED_WITHOUT_BLOCKING
+        if adapter:
+            adapter.send_failure(f"research-lint could not check the research: {explain(error)}")
+        return 0
+    return status
 
 
 def _read_options(argv: list[str]) -> None:
@@ -27,6 +37,6 @@ def _read_options(argv: list[str]) -> None:
 
     Parser(
         "agent-hook",
-        "Answer one Claude Code hook event on standard input. See docs/agents.md.",
-        "exit status: 0 to go on, 2 to hand standard error to the agent, 1 if the hook failed",
+        "Answer one hook event of Claude Code, Copilot CLI or Codex, from standard input.",
+        "exit status: 2 if it blocks Claude Code or Codex, else 0, even if the hook failed",
     ).parse_args(argv)

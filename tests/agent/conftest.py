@@ -40,7 +40,7 @@ class Agent:
         before = self.send("PreToolUse", **call)
         if before.returncode == 2:
             return before
-        assert before.stdout == "", "an answer here could skip the user's permission prompt"
+        assert "ecision" not in before.stdout, "that could skip the user's permission prompt"
         write_tree(self.project, {name: text})
         return self.send("PostToolUse", **call, tool_response={"filePath": file, "success": True})
 
@@ -51,9 +51,9 @@ class Agent:
         text = swap(Path(self.project, name).read_text(), old, new)
         return self.use("Edit", name, text, old_string=old, new_string=new, replace_all=False)
 
-    def stop(self, again=False):
+    def stop(self, again=False, answer="Done."):
         name = "SubagentStop" if self.subagent else "Stop"
-        return self.send(name, stop_hook_active=again, last_assistant_message="Done.")
+        return self.send(name, stop_hook_active=again, last_assistant_message=answer)
 
 
 @pytest.fixture

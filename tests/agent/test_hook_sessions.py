@@ -14,7 +14,7 @@ def records():
     return list(Path(os.environ["RESEARCH_LINT_CACHE_DIR"]).glob("agents/*"))
 
 
-def test_bad_path_right_path_bad_content_mended_stop(agent, project):
+def test_bad_path_right_path_bad_content_fixed_stop(agent, project):
     refused = agent.write(".research/sections/1-02-Core_Concepts/research.md")
     assert refused.returncode == 2
     assert f"Write it to: {project}/{SECTION}/research.md\n" in refused.stderr
@@ -35,19 +35,38 @@ def test_bad_path_right_path_bad_content_mended_stop(agent, project):
 def test_stop_blocks_once(agent):
     agent.write(f"{SECTION}/research.md")
     agent.write(LOG_PATH, BAD_LOG)
-    assert agent.stop(again=True).said == SILENCE
     blocked = agent.stop()
     assert blocked.returncode == 2
     assert "2 errors" in blocked.stderr
     assert "missing sources.md" in blocked.stderr
     assert "expected Q2, found Q3" in blocked.stderr
+    assert "give your whole final answer again" in blocked.stderr
+    assert json.loads(blocked.stdout) == {"decision": "block", "reason": blocked.stderr}
+    assert agent.write("more/auth.md", BAD_LOG).returncode == 2
     assert agent.stop(again=True).said == SILENCE
     assert agent.stop().said == SILENCE
 
 
+def test_another_hooks_block_lets_no_errors_through(agent):
+    for task in ("first", "second"):
+        assert agent.stop(answer=task).said == SILENCE
+        agent.write(f"{task}/auth.md", BAD_LOG)
+        assert agent.stop(again=True).returncode == 2
+        assert agent.stop(again=True).said == SILENCE
+
+
+def test_an_event_that_arrives_twice_blames_no_old_error(agent, project):
+    write_tree(project, {LOG_PATH: BAD_LOG})
+    call = {"tool_name": "Edit", "tool_input": {"file_path": LOG_PATH}, "tool_use_id": "1"}
+    for name in ("PreToolUse", "PreToolUse", "PostToolUse", "PostToolUse"):
+        assert agent.send(name, **call).returncode == 0
+    assert agent.stop().said == SILENCE
+    assert records() == []
+
+
 def test_only_the_errors_that_an_edit_added_block(agent, project):
     write_tree(project, {LOG_PATH: BAD_LOG, "old/auth.md": BAD_LOG})
-    moved = agent.edit(LOG_PATH, "How do I", "Tell me.\n\nHow do I")
+    moved = agent.edit(LOG_PATH, "## Context", "\n## Context")
     assert moved.returncode == 0
     assert "error L6" in json.loads(moved.stdout)["hookSpecificOutput"]["additionalContext"]
     assert agent.edit(LOG_PATH, "| 2 |", "| 5 |").returncode == 2

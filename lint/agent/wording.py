@@ -1,29 +1,20 @@
-"""Words for the agent, in the two channels that reach it, and short enough not to be cut."""
+"""The text of a reply, kept short enough that no agent cuts it."""
 
 import json
-import sys
 from collections.abc import Sequence
 
+from research_lint.lint.agent.event import Reply
 from research_lint.lint.core.terminal import printable
 from research_lint.lint.core.violation import Violation
 from research_lint.lint.reports.text import lines_of
 
-_BLOCK = 2
-# Claude Code cuts at 10,000 characters. No way of counting them gives more than the bytes do.
+# Claude Code cuts a reply at 10,000 characters, and Copilot CLI at 10 KB.
 _MOST_BYTES = 9_500
 _MOST_BYTES_IN_A_LINE = 2_000
 
 
-def block(lines: Sequence[str]) -> int:
-    sys.stderr.write(_fitted(lines))
-    return _BLOCK
-
-
-def inform(lines: Sequence[str]) -> int:
-    """After a write, add to the agent's context without calling the write a failure."""
-    output = {"hookEventName": "PostToolUse", "additionalContext": _fitted(lines)}
-    print(json.dumps({"hookSpecificOutput": output}, ensure_ascii=False))
-    return 0
+def reply(lines: Sequence[str], *, blocks: bool) -> Reply | None:
+    return Reply(_fitted(lines), blocks=blocks) if lines else None
 
 
 def listed(violations: Sequence[Violation]) -> list[str]:
@@ -34,7 +25,7 @@ def listed(violations: Sequence[Violation]) -> list[str]:
 def advice(violations: Sequence[Violation]) -> str:
     words = "Leave prompts, answers and quotes as they are, and make up no source or quote."
     if any(violation.fix == "safe" for violation in violations):
-        words += " `research-lint --fix FILE` mends what is marked [fixable]."
+        words += " `research-lint --fix FILE` fixes what is marked [fixable]."
     return f"{words} `research-lint rule ID` explains a rule."
 
 
