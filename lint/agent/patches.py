@@ -23,7 +23,7 @@ def read_patch(cwd: str, patch: str) -> list[Change]:
     parts = re.split(_FILE, body)[1:]
     changes = []
     for action, name, target, hunks in zip(*[iter(parts)] * 4, strict=True):
-        name, lines = name.strip(), hunks.rstrip("\n").split("\n")
+        name, lines = name.strip(), hunks.rstrip("\n").split("\n") if hunks else []
         if action == "Update":
             changes.append(Change(cwd, (target or name).strip(), partial(_updated, lines), name))
         elif action == "Add":

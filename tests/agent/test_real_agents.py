@@ -39,6 +39,8 @@ class RealAgent:
         file = str(self.project / name)
         if self.name == "claude":
             return "Write", {"file_path": file, "content": text}
+        # This tool makes no folders.
+        os.makedirs(os.path.dirname(file), exist_ok=True)
         return "create", {"path": file, "file_text": text}
 
     def edit(self, name, old, new):
@@ -79,15 +81,17 @@ def check_a_whole_session(agent):
         agent.write(LOG_PATH, swap(LOG, "### Q2", "### Q3")),
         ANSWER,
         agent.edit(LOG_PATH, "### Q3", "### Q2"),
+        agent.edit(LOG_PATH, "HttpOnly", "encrypted"),
         f"Again: {ANSWER}",
     )
-    _, _, refused, written, stopped, fixed = done["heard"]
+    _, _, refused, written, stopped, fixed, kept = done["heard"]
     assert (agent.project / "hello.py").read_text() == "print(1)\n"
     assert f"Write it to: {agent.project / RIGHT}" in refused
     assert not (agent.project / WRONG).exists()
     assert "expected Q2, found Q3" in written
     assert "give your whole final answer again" in stopped
     assert "research-lint" not in fixed
+    assert "it would lose or alter text" in kept
     assert (agent.project / LOG_PATH).read_text() == LOG
     assert f"Again: {ANSWER}" in done["stdout"]
 
