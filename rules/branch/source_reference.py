@@ -35,7 +35,8 @@ def check(branch: Branch) -> Iterator[Problem]:
         dangling = {
             ref.number: ref.span for ref in reversed(citer.mentions) if ref.number not in known
         }
-        for number, span in dangling.items():
+        # The IDs of a range such as `[S7-S9]` share one span, and get one violation.
+        for span, number in {span: number for number, span in dangling.items()}.items():
             yield Problem(
                 span, f"S{number} is not in the Sources list: add it there, or cite an ID that is"
             )

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from research_lint.lint import api
-from support import BRANCH, BRANCH_PATH, branch_files, swap
+from support import BRANCH, BRANCH_PATH, branch_files, found, swap, write_tree
 from support.harness import case, cases, check_text_case
 
 DETAIL = "The server compares the tag and sends no body."
@@ -125,7 +125,12 @@ INSTRUCTIONS = changed(
     ),
     edit("a remark on the type", " - docs - ", " - docs (official - v2) - "),
     edit("a wrapped entry", " - docs - ", " - docs -\n  "),
-    edit("a local path", "[Caching](https://example.com/spec) - docs", "`src/cache.py` - local"),
+    edit(
+        "a local path",
+        "[Caching](https://example.com/spec) - docs",
+        "`▸src/cache.py` - local",
+        "N3 warning: exist",
+    ),
     edit("a local test", "[Caching](https://example.com/spec) - docs", "Ran curl - twice - local"),
     *(
         case(
@@ -853,3 +858,52 @@ def test_a_range_far_wider_than_the_citations_is_not_spelt_out():
     )
     (violation,) = api.check_text(text, BRANCH_PATH, select=["B9"]).violations
     assert violation.message.startswith("S3 names a range that is far wider")
+
+
+@pytest.mark.parametrize(
+    ("filler", "limit"),
+    [("[S9]" * 125_000, "500,000 characters"), ("\n-" * 20_000, "20,000 lines")],
+    ids=["long", "many lines"],
+)
+def test_a_branch_file_past_a_limit_is_refused(filler, limit):
+    (violation,) = api.check_text(BRANCH + filler, BRANCH_PATH).violations
+    assert (violation.rule, limit in violation.message) == ("E1", True)
+
+
+def test_the_source_types_of_the_settings_are_secondary_unless_primary():
+    write_tree(".", {BRANCH_PATH: swap(UNMARKED, " - blog - ", " — data-set — ")})
+    assert found() == [("B7", BRANCH_PATH)]
+    write_tree(".", {".research-lint.toml": 'source-types = ["data-set"]\n'})
+    assert found() == [("B12", BRANCH_PATH)]
+    settings = 'source-types = ["data-set"]\nprimary-types = ["data-set", "docs"]\n'
+    write_tree(".", {".research-lint.toml": settings})
+    assert found() == []
+
+
+def test_a_graduated_branch_may_have_a_synthesis():
+    more = "## Synthesis\n\nThis is the most important finding.\n\n## Fazit\n\nGut.\n\n## Findings"
+    text = swap(BRANCH, "## Findings", more)
+    assert {rule for rule, _ in reported(text)} == {"B3", "B14", "B15"}
+    graduated = BRANCH_PATH.replace(".md", "/README.md")
+    assert not api.check_text(text, graduated, select=["B"]).violations
+
+
+@pytest.mark.parametrize(
+    ("location", "path"),
+    [
+        ("src/gone.py", "src/gone.py"),
+        ("`src/gone.py:10-20`", "src/gone.py"),
+        ("gone.toml#L10", "gone.toml"),
+        ("`src/gone.py` (lines 3-4)", "src/gone.py"),
+        ("The cache (`src/gone.py`)", "src/gone.py"),
+        ("a test that I ran", None),
+        ("Node.js test, and/or a trace", None),
+        ("Ran `curl -I localhost/a.txt`", None),
+        ("`pytest`", None),
+        ("N/A", None),
+    ],
+)
+def test_a_local_source_gives_a_path_or_a_description(location, path):
+    text = swap(BRANCH, "[Caching](https://example.com/spec) - docs", f"{location} - local")
+    dead = api.check_text(text, BRANCH_PATH, select=["N3"]).violations
+    assert [v.excerpt[v.column - 1 : v.end_column - 1] for v in dead] == ([path] if path else [])

@@ -7,7 +7,6 @@ from research_lint.lint.conventions.branch.model import (
     Conflict,
     Conflicts,
     Position,
-    Reference,
 )
 from research_lint.lint.conventions.branch.quotes import POSITION
 from research_lint.lint.conventions.branch.references import read_id_list, references_in
@@ -119,11 +118,13 @@ def _read_entry(prose: str, number: int, span: Span, quotes: list[Span]) -> Conf
     }
 
     mentions = references_in(prose, start, end)
+    known = {reference.number for reference in mentions}
     stops = [*(match.start() for match in assignments[1:]), end]
     for match, stop in zip(assignments, stops, strict=False):
         line_end = prose.find("\n", match.end(), stop)
         assigned, _ = read_id_list(prose, match.end(), stop if line_end < 0 else line_end)
-        mentions += _not_among(assigned, mentions)
+        mentions += [reference for reference in assigned if reference.number not in known]
+        known.update(reference.number for reference in assigned)
         if match[1] in positions:
             positions[match[1]].cited.update(reference.number for reference in assigned)
     sides = list(positions.values())
@@ -140,11 +141,6 @@ def _read_entry(prose: str, number: int, span: Span, quotes: list[Span]) -> Conf
 
 def _numbers(prose: str, start: int, end: int) -> set[int]:
     return {reference.number for reference in references_in(prose, start, end)}
-
-
-def _not_among(references: list[Reference], known: list[Reference]) -> list[Reference]:
-    numbers = {reference.number for reference in known}
-    return [reference for reference in references if reference.number not in numbers]
 
 
 def _afterword(prose: str, start: int, end: int) -> Span | None:

@@ -6,7 +6,7 @@ from research_lint.lint.conventions.branch.model import Reference
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.inline import mask
 
-_MOST_IDS = 100  # Ranges are spelt out only so far, or a short line could fill the memory.
+_MOST_IDS = 50  # Ranges are spelt out only so far, or a short line could fill the memory.
 _N = "[0-9]{1,9}"
 _MORE_NUMBERS = rf"(?:[ ,;&–-]+(?:and )?(?:[Ss]{_N}|[0-9]{{1,3}}\b))*+"
 _LOCATOR = r"[,:; ][^\[\]\n]{1,60}"
