@@ -1,5 +1,13 @@
 """Every rule, in the order of the manual."""
 
-from research_lint.rules import branch, general, log, note, storage, verify
+from research_lint.rules import branch, general, log, note, storage, template, verify
 
-RULES = (*storage.RULES, *log.RULES, *branch.RULES, *note.RULES, *general.RULES, *verify.RULES)
+RULES = (
+    *storage.RULES,
+    *log.RULES,
+    *branch.RULES,
+    *note.RULES,
+    *template.RULES,
+    *general.RULES,
+    *verify.RULES,
+)

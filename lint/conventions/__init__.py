@@ -4,5 +4,6 @@ from research_lint.lint.conventions.branch import BRANCH
 from research_lint.lint.conventions.log import LOG
 from research_lint.lint.conventions.note import NOTE
 from research_lint.lint.conventions.storage import STORAGE
+from research_lint.lint.conventions.template import TEMPLATE
 
-CONVENTIONS = (STORAGE, LOG, BRANCH, NOTE)
+CONVENTIONS = (STORAGE, LOG, BRANCH, TEMPLATE, NOTE)

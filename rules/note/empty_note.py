@@ -19,27 +19,21 @@ A cache revalidates a stale response with a conditional request.
 ```
 """
 
-import re
 from collections.abc import Iterator
 
 from research_lint.lint.core.convention import Note
 from research_lint.lint.core.rule import Problem
 
-_RETURN_LINE = (
-    r"(?:```\w*\n)?(?:research_saved:.*(?:\n[a-z_]+:.*)*+"
-    r"|BRANCH:(?=.*FILE:|.*+\n++FILE:).*(?:\n++[A-Z][A-Z ]*+:.*)*+)(?:\n```)?"
-)
-
 
 def check(note: Note) -> Iterator[Problem]:
     if note.model.kind in ("log", "branch"):
         return
-    document = note.model.document
-    text, start = document.text, document.skip_comments(0)
-    if start == len(text):
-        yield Problem((0, 0), "the note is empty: write it, or delete the file", about="empty")
-    elif text.startswith(("research_saved:", "BRANCH:", "```"), start):
-        line = re.compile(_RETURN_LINE).match(text, start)
-        if line and document.skip_comments(line.end()) == len(text):
-            message = "the note holds only an agent's return line: the research was not saved"
-            yield Problem(line.span(), message, about="empty")
+    from research_lint.lint.conventions.note.model import stand_in
+
+    if span := stand_in(note.model.document):
+        message = (
+            "the note holds only an agent's return line: the research was not saved"
+            if span[1]
+            else "the note is empty: write it, or delete the file"
+        )
+        yield Problem(span, message, about="empty")
