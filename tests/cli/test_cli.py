@@ -33,7 +33,7 @@ def test_the_examples():
     clean, drift = (run(cwd=REPOSITORY / "examples" / name) for name in ("clean", "drift"))
     assert (clean.returncode, clean.stdout) == (
         0,
-        "Checked 1 section, 1 log and 1 branch file: no violations.\n",
+        "Checked 1 section, 1 log, 1 branch file and 5 notes: no violations.\n",
     )
     assert drift.returncode == 1
 
@@ -51,7 +51,7 @@ def test_text_shows_the_line_and_the_spot():
 def test_json():
     write_tree(".", {LOG_PATH: BAD_LOG} | section("1-1-a"))
     document = json.loads(run("check", "--format", "json").stdout)
-    assert document["checked"] == {"sections": 1, "logs": 1, "branches": 0}
+    assert document["checked"] == {"sections": 1, "logs": 1, "branches": 0, "notes": 2}
     assert (document["violations"][0]["line"], document["violations"][0]["column"]) == (None, None)
     assert document["violations"][1] == {
         "rule": "L6", "name": "qa-numbering", "severity": "error", "path": "notes/auth.md",
@@ -195,7 +195,7 @@ def test_the_parsers_load_only_for_a_file_of_ours():
     def imported():
         return run(env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
 
-    write_tree(".", {"README.md": "# Research: x\n\n## Context\n"} | section("01-1-a"))
+    write_tree(".", {"README.md": "# Research: x\n\n## Context\n"})
     assert "lint.markdown" not in imported()
     write_tree(".", {LOG_PATH: LOG})
     assert "lint.markdown" in imported()

@@ -68,7 +68,7 @@ def test_a_move_leaves_alone_what_is_ignored():
 def test_globs_make_a_file_ours():
     write_tree(".", {"logs/a.md": "", "branches/a.md": "", "branches/_plan.md": ""})
     settings('logs = ["logs/*.md"]\nbranches = ["branches/"]')
-    assert api.check_paths().checked == (0, 1, 1)
+    assert api.check_paths().checked == (0, 1, 1, 0)
 
 
 def test_primary_types():

@@ -19,7 +19,7 @@ OLD_LOG = swap(LOG, "**Answer:**\n\nIn an", "**Answer**:\n\nIn an")
 DRIFT = {
     LOG_PATH: OLD_LOG,
     BRANCH_PATH: swap(BRANCH, "cited: 4", "cited: 3"),
-    ".research/sections/1-1-a/research.md": "",
+    ".research/sections/1-1-a/research.md": "Notes.\n",
 }
 STORED = Path(__file__).with_name("baseline-v1.jsonl")
 

@@ -42,14 +42,14 @@ def fix(rules=RULES):
 
 
 def test_the_report_says_what_was_fixed_and_what_is_left():
-    write_tree(".", {LOG_PATH: BAD_LOG, f"{OLD}/research.md": ""})
+    write_tree(".", {LOG_PATH: BAD_LOG, f"{OLD}/research.md": "Notes.\n"})
     done = run("--fix", "--format", "concise")
     assert done.returncode == 1
     assert done.stdout.splitlines() == [
         f"{NEW}: error R6: missing sources.md: expected {NEW}/sources.md",
         f"Moved {OLD} to {NEW}",
         f"Fixed {LOG_PATH}: L6",
-        "Checked 1 section and 1 log: 2 fixed, 1 error left.",
+        "Checked 1 section, 1 log and 1 note: 2 fixed, 1 error left.",
     ]
 
 
@@ -251,7 +251,7 @@ def test_git_apply_of_the_diff_is_the_fix(in_git):
     stray = 'research/sections/1_02_Café "x"'
     files = {
         f"{stray}/summary.md": BAD_LOG.replace("auth", "summary"),
-        f"{stray}/sources.txt": "",
+        f"{stray}/sources.txt": "Sources.\n",
         f"{stray}/.DS_Store": b"\0\xff",
         "a b/auth.md": "\ufeff"
         + swap(BAD_LOG, "---\n\n### Q3", "### Q2").replace("\n", "\r\n").rstrip(),

@@ -35,25 +35,25 @@ def anywhere(request, project):
     ],
 )
 def test_look_alikes_are_not_ours(text):
-    assert api.check_text(text, "notes/x.md")[:2] == ([], (0, 0, 0))
+    assert api.check_text(text, "notes/x.md")[:2] == ([], (0, 0, 0, 0))
 
 
 @pytest.mark.parametrize(
     ("name", "text", "checked"),
     [
-        ("a.MARKDOWN", LOG, (0, 1, 0)),
-        ("a.md", "# Research: a\n\n| # | Source |\n", (0, 1, 0)),
-        ("a.md", "## Q&A\n\n### Q1\n**Prompt:** Hi\n", (0, 1, 0)),
-        ("a.md", swap(LOG, "In an HttpOnly cookie.", BODY), (0, 1, 0)),
-        ("a.txt", LOG, (0, 0, 0)),
-        ("a.md", BRANCH, (0, 0, 1)),
-        ("a.md", "---\nbranch: [\nconflicts_found: 0\n---\n", (0, 0, 1)),
-        ("a.md", BODY, (0, 0, 1)),
-        ("a.md", '### Finding 1: A\n**Quote:** "a"\n**Sources:** [S1]\n', (0, 0, 1)),
-        (".craft/research/t/sub/02-a--deep.md", "", (0, 0, 1)),
-        (".craft/research/t/02-a.md", "---\nsources_with_signal: 2\n---\n", (0, 0, 0)),
-        (".craft/research/t/_plan.md", BRANCH, (0, 0, 0)),
-        (".craft/research/t/_sources.md", BRANCH, (0, 0, 0)),
+        ("a.MARKDOWN", LOG, (0, 1, 0, 0)),
+        ("a.md", "# Research: a\n\n| # | Source |\n", (0, 1, 0, 0)),
+        ("a.md", "## Q&A\n\n### Q1\n**Prompt:** Hi\n", (0, 1, 0, 0)),
+        ("a.md", swap(LOG, "In an HttpOnly cookie.", BODY), (0, 1, 0, 0)),
+        ("a.txt", LOG, (0, 0, 0, 0)),
+        ("a.md", BRANCH, (0, 0, 1, 0)),
+        ("a.md", "---\nbranch: [\nconflicts_found: 0\n---\n", (0, 0, 1, 0)),
+        ("a.md", BODY, (0, 0, 1, 0)),
+        ("a.md", '### Finding 1: A\n**Quote:** "a"\n**Sources:** [S1]\n', (0, 0, 1, 0)),
+        (".craft/research/t/sub/02-a--deep.md", "", (0, 0, 1, 0)),
+        (".craft/research/t/02-a.md", "---\nsources_with_signal: 2\n---\n", (0, 0, 0, 1)),
+        (".craft/research/t/_plan.md", BRANCH, (0, 0, 0, 1)),
+        (".craft/research/t/_sources.md", BRANCH, (0, 0, 0, 1)),
     ],
 )
 def test_recognition(name, text, checked):
@@ -119,7 +119,7 @@ def test_a_symlinked_log_goes_by_its_target():
 
 def test_naming_a_file_checks_its_folder_in_any_spelling(anywhere):
     name = f"{SECTIONS}/1-1-a/research.md"
-    write_tree(".", {name: "", f"{SECTIONS}/1-1-a/notes.txt": ""} | section("2-2-other"))
+    write_tree(".", {name: "Notes.\n", f"{SECTIONS}/1-1-a/notes.txt": ""} | section("2-2-other"))
     expected = api.check_paths(name).violations
     assert [violation.rule for violation in expected] == ["R3", "R6", "R6"]
     assert (

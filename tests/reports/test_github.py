@@ -30,7 +30,7 @@ def test_annotations(drift):
         "::notes/auth.md:30:5: expected Q2, found Q3"
     )
     assert warning.startswith("::warning file=notes/old.md,line=1,")
-    assert totals.startswith("Checked 1 section and 2 logs: 2 errors and 1 warning.")
+    assert totals.startswith("Checked 1 section, 2 logs and 2 notes: 2 errors and 1 warning.")
 
 
 def test_the_summary_is_added_to_and_lists_everything(drift, summary):

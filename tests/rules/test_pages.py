@@ -6,7 +6,7 @@ import pytest
 
 from research_lint.lint import api
 from research_lint.rules import RULES
-from support import BRANCH, BRANCH_PATH, LOG, LOG_PATH, REPOSITORY, run, swap, write_tree
+from support import BRANCH, BRANCH_PATH, LOG, LOG_PATH, REPOSITORY, read_tree, run, swap, write_tree
 
 NOTE_PATH = ".craft/research/http-caching/review.md"
 INDEX = "".join(f"- <{url}>\n" for url in re.findall(r"https://[^)]+", BRANCH))
@@ -31,6 +31,9 @@ def test_examples(rule, monkeypatch, project):
         trees = [dict.fromkeys(text.splitlines(), "Notes.\n") for text in (bad, good)]
     elif rule.id[0] == "N":
         trees = [{NOTE_PATH: text} for text in (bad, good)]
+    elif rule.id[0] == "T":
+        files, path = read_tree(REPOSITORY / "examples/template"), "research/cache-lifetime.md"
+        trees = [files | {path: swap(files[path].decode(), good, bad)}, files]
     else:
         path, sample = (BRANCH_PATH, BRANCH) if rule.subject == "branch" else (LOG_PATH, LOG)
         index = {path.replace("01-validators", "_sources"): INDEX} if rule.id == "B20" else {}

@@ -34,8 +34,8 @@ from support.strategies import any_lines, markdown
 def test_path(arguments, name):
     folder = run("path", *arguments).stdout.strip()
     assert folder == f".research/sections/{name}/"
-    write_tree(folder, {"research.md": "", "sources.md": ""})
-    assert api.check_paths()[:2] == ([], (1, 0, 0))
+    write_tree(folder, {"research.md": "Notes.\n", "sources.md": "Notes.\n"})
+    assert api.check_paths()[:2] == ([], (1, 0, 0, 2))
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_log_keeps_a_file_of_another_kind():
     assert (
         Path("a.md").read_text().endswith(f"open\n````\n\n---\n\n## Previous Content\n\n{BRANCH}")
     )
-    assert api.check_paths()[:2] == ([], (0, 1, 0))
+    assert api.check_paths()[:2] == ([], (0, 1, 0, 0))
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_whatever_is_logged_is_clean_and_reads_back(submissions):
     Path("a.md").unlink(missing_ok=True)
     for submission in submissions:
         append_to_log(request_here(), "a.md", submission)
-        assert api.check_paths()[:2] == ([], (0, 1, 0))
+        assert api.check_paths()[:2] == ([], (0, 1, 0, 0))
     raw = Path("a.md").read_bytes().decode()
     log = read_log(Document(raw), "a.md")
 
