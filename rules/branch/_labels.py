@@ -15,7 +15,7 @@ def misspelt_label(
     start, end = label.span
     found = document[label.span]
     if not re.compile(LINE_START).fullmatch(document.text, document.line_at(start)[0] - 1, start):
-        # A star or a quotation mark right before it would read differently at a line's end.
+        # With no space before the label, a line break could change what a `*` or `"` there means.
         fixable = fixable and document.text[start - 1].isspace()
         fix = replace((document.skip_space_back(start), end), f"\n{right}") if fixable else None
         return Problem(label.span, f"expected `{right}` at the start of a line", fix)

@@ -142,12 +142,13 @@ def _other_sections(branch: Branch) -> Iterator[Problem]:
     others = [heading for heading in lower if heading.start not in known]
     document = branch.document
     spans = [heading.span for heading in branch.headings]
-    findings = [(finding.heading.start, finding.end) for finding in branch.findings]
-    conflicts = [(s.heading.start, s.end) for s in branch.sections if s.kind == "Conflicts"]
-    entries = sorted([source.span for source in branch.sources.entries] + branch.sources.unread)
+    units = branch.units()
+    # A heading that groups entries is no section, even where those entries can't be read.
+    conflicts = [*branch.conflicts.all_unread, *filter(None, [branch.conflicts.says_none])]
+    entries = sorted(units + conflicts + branch.sources.unread + branch.headless)
     # Where a section has no heading, the one above its entries is that heading under another name.
     unheaded = [s.heading.start for s in branch.sections if s.lacks_heading]
-    unheaded += [start for start, _ in findings[:1] if not branch.section("Findings")]
+    unheaded += [f.heading.start for f in branch.findings[:1] if not branch.section("Findings")]
     summaries = {p.at[0] for p in synthesis.check(branch)}
     outer: Block | None = None
     for heading in others:
@@ -157,10 +158,8 @@ def _other_sections(branch: Branch) -> Iterator[Problem]:
             continue
         outer = None
         if heading.level > 2 and (
-            holds(findings, heading.start)
-            or holds(conflicts, heading.start)
-            or between(entries, heading.end, end)
-            or between(branch.headless, heading.end, end)
+            holds(units, heading.start)
+            or between(entries, heading.start, end)
             or not branch.prose[heading.end : end].strip()
         ):
             continue
@@ -228,7 +227,7 @@ def _scope(branch: Branch, head_end: int) -> Iterator[Problem]:
     scope = _SCOPE.search(branch.prose, max(branch.document.body[0] - 1, 0), head_end)
     if not scope or not scope[3] or not scope[3].strip("-*_ "):
         return
-    # A line with its own label is another part, and B14's to judge.
+    # A line with a label of its own doesn't continue the Scope. B14 reports it if it is a summary.
     is_other_part = re.match(r"[> *_]*(?:Part of|[\w ;]{1,30}[*_]*:)", scope[3]) or re.search(
         _NOTE, scope[3]
     )

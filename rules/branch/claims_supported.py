@@ -52,7 +52,7 @@ def check(branch: Branch) -> Iterator[Problem]:
 
 
 class _Judge:
-    """Knows which claims can be held against a source, and which rest on another rule's fault."""
+    """Compares claims with citations. It skips claims that another violation makes uncertain."""
 
     def __init__(self, branch: Branch) -> None:
         self.branch = branch
@@ -168,7 +168,7 @@ class _Judge:
         return claim.number in self.numbers and claim.number not in self.unsure and not is_mentioned
 
     def _without(self, span: Span, dropped: set[Claim], missing: list[Claim]) -> str | None:
-        """The field with its other claims as they are written, if each stands by itself."""
+        """The corrected field, with its wording kept. None unless it is a list of single claims."""
         pieces = re.split(r"[,;] +(?=Finding|Conflict)", self.branch.document[span])
         read = [read_claims(piece) for piece in pieces]
         if any(len(claims) != 1 or claims[0].through for claims in read):
@@ -188,7 +188,7 @@ class _Judge:
 
 
 def _unmatched(claims: Iterable[Claim], others: Iterable[Claim]) -> list[Claim]:
-    """The claims that none of `others` answers. A missing number or position matches any."""
+    """The claims that match none of `others`. A missing number or position matches any."""
     # The positions that are named for each number, where -1 is any number and "" any position.
     positions: defaultdict[tuple[str, int | None], set[str]] = defaultdict(set)
     for other in others:

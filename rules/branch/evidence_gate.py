@@ -4,7 +4,7 @@ A claim needs one primary source or two independent ones. Sources with the same 
 scheme, `www.`, the fragment, tracking parameters and a final slash, count as one.
 
 Fix: adding the mark is unsafe, since finding a second source may be the better remedy. Respelling a
-mark is safe.
+mark is safe, unless the words may be the finding's own prose.
 
 Bad:
 
@@ -32,7 +32,8 @@ def check(branch: Branch) -> Iterator[Problem]:
     for finding in branch.findings:
         if finding.mark and not finding.mark.exact:
             message = f"expected `{MARK}`, found {shown(branch.document[finding.mark.span])}"
-            yield Problem(finding.mark.span, message, replace(finding.mark.span, MARK))
+            fix = replace(finding.mark.span, MARK, safe=not branch.may_be_unmarked(finding))
+            yield Problem(finding.mark.span, message, fix)
     for finding, source in branch.unbacked:
         if (kind := branch.type_of(source)) in ("blog", "community"):
             line = finding.sources_lines[-1]

@@ -40,7 +40,7 @@ def check(branch: Branch) -> Iterator[Problem]:
                     line.label.span, f"no words between a pair of quotation marks: {_EXPECTED}"
                 )
             elif line.quotes and not line.label.exact:
-                # `**Quote (S1):**` says more than the right label could.
+                # Respelling `**Quote (S1):**` would drop the ID.
                 says_more = re.search(r"[0-9(\[]", branch.document[line.label.span])
                 yield misspelt_label(
                     branch.document, line.label, "**Quote:**", fixable=not says_more

@@ -47,13 +47,13 @@ def _is_left_in(branch: Branch, span: Span) -> bool:
     if start < document.body[0]:
         return True
     if branch.prose[start] == MASK:
-        # In a quote or in code it is somebody's words, unless it is the whole quote.
+        # Quotes and code are verbatim, unless the placeholder is the whole quote.
         return "exact" in document[span] and (start - 1, end + 1) in set(branch.quotes)
     if branch.prose[start] == " ":
         return False
     if document[span] not in ("{claim}", "{detail}", "{type}", "{Topic}"):
         return True
-    # These also occur in routes and format strings, so they count only in the template's place.
+    # These also occur in routes and format strings, so they count only where the template has them.
     before = document.text[max(start - 3, 0) : start]
     after = document.text[end : end + 3]
     return (

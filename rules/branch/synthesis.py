@@ -40,7 +40,7 @@ _PATTERN = (
     rf"^(?:#+[\W_0-9]*{_TERM}"
     r"(?=[*_:# \t]*$| ?[:(/&–—-]| (?i:and|of (?:the )?(?:key )?findings|for)\b)"
     r"|[-> \t]*+(?P<short>[*_]*(?i:tl;? ?dr)\b[*_:]*)"
-    # In a list, `- Summary: …` is one term among others, and a plain `> Summary:` is quoted.
+    # Not `- Summary: …`, which defines a term in a list, nor a plain `> Summary:`, a quotation.
     rf"|[> \t]*+(?P<bold>(?:\*\*|__){_TERM}(?::[*_]*|[*_]+(?::|(?=[ \t]*$| [-–—]))))"
     rf"|[ \t]*+(?P<plain>[*_]?(?=[A-Z]){_TERM}[*_]?:))"
 )
@@ -51,7 +51,7 @@ def check(branch: Branch) -> Iterator[Problem]:
         return
     spans = search(branch, _PATTERN, "synthesis")
     if spans:
-        # A title may be about anything, and prose after a conflict is B17's.
+        # A title may be about anything, and B17 reports prose after a conflict.
         exempt = [heading.span for heading in branch.headings[:1] if heading.level == 1]
         exempt += [entry.afterword for entry in branch.conflicts.entries if entry.afterword]
         exempt += [finding.heading.span for finding in branch.findings]

@@ -381,6 +381,9 @@ def marked(text, line):
         "B8: S9 is not in the Sources list",
     ),
     edit("unknown", "[S1][S2]", "[S1]▸[S9]", "B8: S9 is not"),
+    edit(
+        "an unknown range", "[S1][S2]", "[S1][S2] and see [▸S6-▸S9]", "B8: S6 is not", "B8: is not"
+    ),
     edit("unknown in prose", DETAIL, "See ▸[S9].", "B8: S9 is not"),
     edit("unknown in a conflict", "B = [S4]", "B = ▸[S9]", "B8: S9 is not"),
     case(
@@ -728,7 +731,7 @@ def test_what_hurried_writers_do(given, violations, fixed):
             "B3: not a section",
         )
         for heading in ("## Résumé", "### 요약", "## Method")
-        for place in ("## Findings", "## Conflicts")
+        for place in ("## Findings", "## Conflicts", "## Sources")
     ),
     case("a section at the end", f"{BRANCH}\n▸## Fazit\n\n### Eins\n\nGut.\n", "B3: not a section"),
     edit("a heading inside a finding", DETAIL, f"{DETAIL}\n\n#### Example\n\nA 304."),
@@ -777,6 +780,8 @@ def test_the_order_note_is_added_only_where_it_is_true(old, new, fix):
 def test_no_safe_fix_makes_structure_of_text_that_has_none():
     steps = swap(BRANCH, "## Conflicts", "### 3. Install it\n\nRun make.\n\n## Conflicts")
     assert reported(steps, "B4") == [("B4", "unsafe")]
+    ruling = swap(BRANCH, DETAIL, "Insufficient evidence, the court said.")
+    assert reported(ruling) == [("B2", "unsafe"), ("B11", "unsafe")]
     reading = BRANCH.partition("## Sources")[0] + "## References\n\nSee the library.\n"
     assert reported(reading, "B3") == [("B3", "unsafe")]
 

@@ -50,7 +50,7 @@ def read_conflicts(prose: str, sections: list[Span], quotes: list[Span]) -> Conf
             entries.append(_read_entry(prose, len(entries) + 1, span, inside))
         elif not text.lstrip().startswith("#") and not _is_italic(text):
             unread.append(trim(prose, *span))
-    # Words of introduction do no harm, unless they cite a source and so may be a conflict.
+    # An introduction is accepted, unless it cites a source: then it may be a conflict in prose.
     citing = [span for span in unread if "[S" in prose[span[0] : span[1]]]
     return Conflicts(entries, says_none, citing if entries or says_none else unread)
 
@@ -129,7 +129,7 @@ def _read_entry(prose: str, number: int, span: Span, quotes: list[Span]) -> Conf
             positions[match[1]].cited.update(reference.number for reference in assigned)
     sides = list(positions.values())
     if label and not assignments and len(sides) == 2 and not sides[0].cited:
-        # One list for both says which source backs which position only as `[S1] vs [S4]`.
+        # A shared list assigns its sources to the positions only if it reads `[S1] vs [S4]`.
         sides[1].cited.difference_update(_numbers(prose, label.end(), end))
         if (middle := prose.find(" vs", label.end(), end)) >= 0:
             sides[0].cited.update(_numbers(prose, label.end(), middle))

@@ -1,7 +1,6 @@
 """Reads one finding: its heading, its Sources lines and its mark."""
 
 import re
-from operator import itemgetter
 
 from research_lint.lint.conventions.branch.model import Finding, QuoteLine, Reference, SourcesLine
 from research_lint.lint.conventions.branch.quotes import LINE_START, SOURCES_WORDS
@@ -27,7 +26,6 @@ _MAY_BE_SOURCES = re.compile(
     r"|(?=[ \t>*_+-]*+(?i:source|citation|ref)))"
 )
 _EXACT_ID = re.compile(r"\[S([0-9]+)\]")
-_NUMBER = itemgetter(0)
 _SOURCES_IN_LINE = r"(?P<label>\*\*Sources?:\*\*)(?=[ \t]*\\?\[?S?[0-9])" + _VALUE
 _SOURCES_BELOW = r"\s*(?:[-*+][ \t]+)?(?=\\?\[S[0-9])" + _VALUE
 _EXACT_MARK = re.compile(rf"\n\*\*({MARK})\*\*\s")
@@ -51,17 +49,11 @@ def read_finding(prose: str, heading: Block, end: int, quote_lines: list[QuoteLi
     start, body = heading.start, heading.end
     number, claim = read_heading(prose, start, body)
     lines = _read_sources_lines(prose, body, end)
-    cited = (
-        lines[0].references if len(lines) == 1 else [r for line in lines for r in line.references]
-    )
-    text = prose[start:end]
-    # An exact line has one bracket for each ID, so a bracket elsewhere would show in the count.
-    is_all = len(lines) == 1 and not lines[0].misspelt and text.count("[") == len(cited)
-    mentions = cited if is_all else _mentions(prose, start, end, lines)
-    may_be_marked = "VIDENCE" in text or "vidence" in text
+    cited = {reference.number for line in lines for reference in line.references}
+    mentions = _mentions(prose, start, end, lines)
+    may_be_marked = "VIDENCE" in (text := prose[start:end]) or "vidence" in text
     mark = _read_mark(prose, heading, end, lines) if may_be_marked else None
-    numbers = set(map(_NUMBER, cited))
-    return Finding(heading, number, (claim, body), end, quote_lines, lines, numbers, mentions, mark)
+    return Finding(heading, number, (claim, body), end, quote_lines, lines, cited, mentions, mark)
 
 
 def _mentions(prose: str, start: int, end: int, lines: list[SourcesLine]) -> list[Reference]:
@@ -108,7 +100,7 @@ def _sources_line(prose: str, match: re.Match[str], exact: bool, end: int) -> So
 
 
 def _read_mark(prose: str, heading: Block, end: int, lines: list[SourcesLine]) -> Label | None:
-    """The finding's mark. The exact spelling wins over a near miss."""
+    """The finding's INSUFFICIENT_EVIDENCE mark. The exact spelling wins over a near miss."""
     if exact_line := _EXACT_MARK.search(prose, heading.end, end):
         return Label(exact_line.span(1), True)
     near = None

@@ -27,7 +27,7 @@ def is_branch_frontmatter(yaml: str) -> bool:
 
 
 def is_sibling_frontmatter(yaml: str) -> bool:
-    """Whether it is of one of the other files that the same workflow writes beside its branches."""
+    """Whether it belongs to a verification or a review, which lie beside the branch files."""
     named = [key for key in ("verdict", "sources_with_signal") if key in yaml]
     return bool(named) and not _keys(yaml).isdisjoint(named)
 

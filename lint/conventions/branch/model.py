@@ -104,7 +104,7 @@ class Conflicts(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """One thing that a source says it supports. A conflict may go without its number."""
+    """One thing that a source says it supports. A conflict's number may be left out."""
 
     kind: Literal["Finding", "Conflict"]
     number: int | None
@@ -122,7 +122,7 @@ class Source(NamedTuple):
     span: Span
     id_span: Span
     location: Span
-    """The link, or what stands in its place."""
+    """The link, or the path or description that replaces it."""
     title: str
     url: str
     type: str
@@ -130,7 +130,7 @@ class Source(NamedTuple):
     claims: tuple[Claim, ...]
     claims_span: Span | None
     respelt: str | None
-    """The entry in the right spelling, where it has another and all its parts could be read."""
+    """The corrected entry, if it is misspelt and all its parts could be read."""
 
 
 class Sources(NamedTuple):
@@ -218,7 +218,7 @@ class Branch(Model):
 
     @cached_property
     def citations(self) -> dict[int, list[Claim]]:
-        """What cites each S-ID, by the Sources lines."""
+        """The findings and conflicts whose Sources lines cite each S-ID."""
         found: dict[int, list[Claim]] = {}
         for finding in self.findings:
             if finding.number is not None:
@@ -261,7 +261,7 @@ class Branch(Model):
 
     @cached_property
     def stray_numbers(self) -> set[int]:
-        """The numbers in text that is in no finding or conflict, but should be. Some are S-IDs."""
+        """The numbers, S-IDs among them, in findings with no heading and in unread conflicts."""
         spans, stops = list(self.conflicts.all_unread), [h.span for h in self.headings]
         for start, _ in self.headless:
             if not spans or not spans[-1][0] <= start < spans[-1][1]:
@@ -328,8 +328,20 @@ class Branch(Model):
 
     @property
     def rests_on_guess(self) -> bool:
-        """Whether the counts and claims depend on where a quote ends or a section starts."""
-        return bool(self.doubts) or any(section.lacks_heading for section in self.sections)
+        """Whether the counts and claims depend on a guess at a quote, a section or a mark."""
+        return (
+            bool(self.doubts)
+            or any(section.lacks_heading for section in self.sections)
+            or any(map(self.may_be_unmarked, self.findings))
+        )
+
+    def may_be_unmarked(self, finding: Finding) -> bool:
+        """Whether its mark may be prose: plain words before the quote, not set off in any way."""
+        if not finding.mark or not finding.quote_lines or finding.mark.span[0] < finding.claim[1]:
+            return False
+        start, end = finding.mark.span
+        is_plain = re.fullmatch(r"\s[Ii]nsufficient evidence", self.prose[start - 1 : end])
+        return bool(is_plain) and start < finding.quote_lines[0].end
 
     def maybe_verbatim(self) -> list[Span]:
         return self.doubts

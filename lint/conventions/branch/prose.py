@@ -25,14 +25,14 @@ class Prose(NamedTuple):
     text: str
     quote_lines: list[QuoteLine]
     quotes: list[Span]
-    """Those that a Quote or Position label announces."""
+    """The quotes that follow a Quote or Position label."""
     quoted: list[Span]
     """Any other words in quotation marks."""
 
 
 def read_prose(document: Document) -> Prose:
     start, end = document.body
-    # Labels are found by the line end before them, which the first line lacks.
+    # The patterns for labels start with a line end, so the one before the body is kept.
     head = max(start - 1, 0)
     body = mask(document.text, document.code)[head:end].replace("\xa0", " ")
     text = (" " * head + body).ljust(len(document.text))

@@ -48,7 +48,7 @@ _KINDS: dict[str, SectionKind] = {kind: kind for kind in get_args(SectionKind)}
 
 
 def read_if_branch(text: str, is_known: bool, is_named: bool) -> Branch | None:
-    """None for a look-alike. `is_named` says that the setting `branches` names the file."""
+    """None if the text only resembles one. `is_named`: the setting `branches` names the file."""
     document = Document(text, unwrap=is_known)
     yaml = document[document.frontmatter] if document.frontmatter else ""
     if not is_named and is_sibling_frontmatter(yaml):
@@ -164,7 +164,7 @@ def _without_intruders(
 
 
 def _implied_headings(prose: str, present: set[SectionKind]) -> list[Block]:
-    """Empty headings for sections that lack theirs, so that their entries are still read."""
+    """Zero-length headings for sections whose heading is missing, so their entries are read."""
     return [
         Block("heading", first.start(), first.start(), 2, kind)
         for kind, pattern in _FIRST_ENTRIES.items()

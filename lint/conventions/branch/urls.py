@@ -49,7 +49,7 @@ def _is_tracking(pair: str) -> bool:
 
 @lru_cache(maxsize=4)
 def urls_in(text: str) -> frozenset[str]:
-    """The identity of every URL in a Markdown text, read each way that its end may be meant."""
+    """The identity of every URL in a Markdown text, with and without trailing punctuation."""
     found = set()
     for match in re.finditer(
         r"(?<=<)\w+://[^<>\n]+|(?:://|\b(?i:doi|arxiv|urn):)(?:\\\||[^\s<>|`\"])+", text
