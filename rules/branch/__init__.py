@@ -24,5 +24,5 @@ RULES = (
     _rule("B17", "reconciled-conflict"),
     _rule("B18", "buried-conflict", "warning"),
     _rule("B19", "placeholder"),
-    _rule("B20", "source-index", "warning"),
+    _rule("B20", "source-index", "warning", subject="any"),
 )

@@ -26,7 +26,7 @@ from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.rule import Problem
 
-_RECONCILING = (
+RECONCILING = (
     r"(?i)(?=[abhilmnost])(?<![\w/.-])(?:however|but|although|nevertheless|nonetheless|that said"
     r"|on balance|the better view|(?:more|less) (?:credible|reliable|authoritative|likely correct)"
     r"|(?:is|seems) (?:likely|probably) (?:right|wrong|correct|outdated))(?![\w/-])"
@@ -36,7 +36,7 @@ _RECONCILING = (
 def check(branch: Branch) -> Iterator[Problem]:
     for entry in branch.conflicts.entries:
         end = entry.afterword[0] if entry.afterword else entry.span[1]
-        if word := re.compile(_RECONCILING).search(branch.prose, entry.span[0], end):
+        if word := re.compile(RECONCILING).search(branch.prose, entry.span[0], end):
             message = (
                 f"{shown(word[0])} weighs the positions: expected the two quotes side by side, with"
                 " `vs`"

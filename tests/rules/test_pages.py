@@ -7,6 +7,7 @@ import pytest
 from research_lint.lint import api
 from research_lint.rules import RULES
 from support import BRANCH, BRANCH_PATH, LOG, LOG_PATH, REPOSITORY, read_tree, run, swap, write_tree
+from support.topics import TOPIC_FILES
 
 NOTE_PATH = ".craft/research/http-caching/review.md"
 INDEX = "".join(f"- <{url}>\n" for url in re.findall(r"https://[^)]+", BRANCH))
@@ -34,8 +35,11 @@ def test_examples(rule, monkeypatch, project):
     elif rule.id[0] == "T":
         files, path = read_tree(REPOSITORY / "examples/template"), "research/cache-lifetime.md"
         trees = [files | {path: swap(files[path].decode(), good, bad)}, files]
+    elif rule.id[0] == "P":
+        path = next(path for path, text in TOPIC_FILES.items() if good in text)
+        trees = [TOPIC_FILES | {path: swap(TOPIC_FILES[path], good, bad)}, TOPIC_FILES]
     else:
-        path, sample = (BRANCH_PATH, BRANCH) if rule.subject == "branch" else (LOG_PATH, LOG)
+        path, sample = (BRANCH_PATH, BRANCH) if rule.id[0] == "B" else (LOG_PATH, LOG)
         index = {path.replace("01-validators", "_sources"): INDEX} if rule.id == "B20" else {}
         trees = [{path: text} | index for text in (swap(sample, good, bad), sample)]
     # Taking a source or a mark out, or putting one in, also makes a count or a claim wrong.

@@ -1,11 +1,10 @@
 """Which folders are topics, and which files they hold. It loads no parser."""
 
 import re
-from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.marks import CRAFT_FOLDER, PLAN
 from research_lint.lint.core.convention import Lookups
-from research_lint.lint.core.paths import is_litter, is_markdown, join, parent
+from research_lint.lint.core.paths import base_name, is_litter, is_markdown, join, parent
 
 _FRONTMATTER = rb"(?s)(?:\xef\xbb\xbf)?\s*---(.*?)(?:[\r\n]---|\Z)"
 _PLAN_KEYS = {b"stale_after", b"total_sources", b"insufficient_evidence_findings"}
@@ -27,6 +26,15 @@ def may_be_branch_file(path: str) -> bool:
     return re.search(r"(?i)(?:\A|/)[0-9]+-[^/]*(?:/README\.md)?\Z", path) is not None
 
 
+def is_verification_name(path: str) -> bool:
+    return base_name(path).startswith("verification-")
+
+
+def _may_be_subfolder(folder: str) -> bool:
+    """Outside `.craft/research/`, only a numbered folder is part of the topic above it."""
+    return CRAFT_FOLDER in f"/{folder}/" or re.match("[0-9]+-", base_name(folder)) is not None
+
+
 def topic_of(project: Lookups, folder: str) -> str | None:
     """The topic that `folder` is, or lies in. Call it through `project.once`.
 
@@ -39,19 +47,18 @@ def topic_of(project: Lookups, folder: str) -> str | None:
         keys = frontmatter_keys(project.read(plan) or b"")
         if b"query" in keys and keys & _PLAN_KEYS:
             return folder
-    # A topic's own subfolders are numbered. This keeps a plan at the root from claiming everything.
-    may_be_inside = CRAFT_FOLDER in f"/{folder}/" or re.search(r"(?:\A|/)[0-9]+-[^/]*\Z", folder)
-    return project.once(topic_of, parent(folder)) if may_be_inside else None
+    return project.once(topic_of, parent(folder)) if _may_be_subfolder(folder) else None
 
 
-def files_of(project: Lookups, topic: str) -> Iterator[str]:
-    """The topic's Markdown files, without those of a topic that is nested in it."""
-    folders = [topic]
+def files_of(project: Lookups, topic: str) -> list[str]:
+    """The topic's Markdown files, sorted, without those of a topic that is nested in it."""
+    files, folders = [], [topic]
     while folders:
         folder = folders.pop()
         for name, kind in project.entries(folder).items():
             path = join(folder, name)
             if kind == "file" and is_markdown(name) and not is_litter(name):
-                yield path
-            elif kind == "folder" and project.once(topic_of, path) == topic:
-                folders.append(path)
+                files.append(path)
+            elif kind == "folder" and _may_be_subfolder(path):
+                folders += [path] if project.once(topic_of, path) != path else []
+    return sorted(files)
