@@ -84,10 +84,12 @@ def _would_change_the_entries(log: Log) -> bool:
     """Whether other headings might count as the entries under the new numbers."""
     document, bare = log.document, re.compile(_BARE_AFTER_RULE)
     for number, entry in enumerate(log.entries, 1):
-        if entry.prompt_label and not means_prompt(document[entry.prompt_label.span]):
+        label = entry.prompt_label or loose_prompt_label(document, entry.heading[1])
+        if label and not means_prompt(document[label.span]):
             return True  # Under a translated label, a heading is an entry only by its number.
         for heading in bare.finditer(document.text, entry.prompt[0], entry.end):
-            has_effect = heading.start() < entry.prompt[1] or (
+            may_be_in_prompt = heading.start() < entry.prompt[1] or not entry.answer_is_sure
+            has_effect = may_be_in_prompt or (
                 int(heading["digits"]) == number + 1 and loose_prompt_label(document, heading.end())
             )
             if has_effect and not document.in_code(heading.start()):

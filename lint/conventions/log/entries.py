@@ -87,6 +87,7 @@ def _choose(
             if is_labelled:
                 entry.prompt_label, entry.prompt_is_loose = label, True
                 loose_labels.add(written)
+                labelled_numbers.add(entry.number)
             elif not (is_due and is_placed and not gap.rows):
                 skipped = entry
                 continue
