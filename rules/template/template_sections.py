@@ -1,9 +1,15 @@
 """A note has the sections that its template requires, in order, each with some text.
 
 Sections are the template's headings of level 2, or of level 1 or 3 if it has none. One is required
-unless its heading holds a placeholder, or "optional", "include if" or the like stands in the
-heading, in a comment next to it or at the start of its text. A note may add sections. In a heading,
-a number, an emoji, a subtitle after a colon and a remark such as `*(mandatory)*` may stay or go.
+unless:
+
+- its heading holds a placeholder, or is in a series with one that does (`Phase 1`, `Phase N`);
+- "optional", "include if" or the like stands in its heading, in a comment next to that, or at the
+  start of its text;
+- its text says that "this section" is optional, or may be removed.
+
+A note may add sections. In a heading, a number, an emoji, a subtitle after a colon and a remark
+such as `*(mandatory)*` may stay or go.
 
 Fix: safe, for a heading that is off in case, punctuation, a plural or one slipped letter, or in its
 level. Unsafe where the new level changes which subsections belong to it.
@@ -22,6 +28,7 @@ Good:
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -39,21 +46,20 @@ _NOT_TEXT = r"(?:[-*_] ?){3,}+(?![^\n])|\[[^][\n^]++\]: *+\S++(?![^\n])"
 
 def check(note: Note) -> Iterator[Problem]:
     template = template_of(note.file)
-    if not template or not template.sections:
+    if not template or not template.sections.names:
         return
     from research_lint.lint.conventions.note.model import stand_in
-    from research_lint.lint.conventions.template.headings import match_sections, plain
 
-    document, level = note.model.document, template.level
+    document, names, level = note.model.document, template.sections.names, template.sections.level
     headings = [block for block in document.blocks if block.level]
-    found = match_sections(headings, template.sections, level, template.other_headings)
+    found = template.sections.match(headings)
     marks, top = "#" * level, document.line_at(headings[0].start if headings else 0)
-    missing = [name for name in template.sections if name not in found]
+    missing = [name for name in names if name not in found]
     if not found and stand_in(document):
         return
     if not found and len(missing) > 1:
-        names = some_of(shown(f"{marks} {name}") for name in missing)
-        yield Problem(top, f"none of the sections of {template.name}: {names}", about="sections")
+        listed = some_of(shown(f"{marks} {name}") for name in missing)
+        yield Problem(top, f"none of the sections of {template.name}: {listed}", about="sections")
         return
     for name in missing:
         message = f"no section {shown(f'{marks} {name}')}: {template.name} requires it"
@@ -64,9 +70,9 @@ def check(note: Note) -> Iterator[Problem]:
     right_ends = _ends(
         [(h.start, level if h in own else h.level) for h in headings], document.body[1]
     )
-    for name, (heading, written, is_sure) in found.items():
-        if heading.level != level or plain(written) != plain(name):
-            right = f"{marks} {heading.text.replace(written, name, 1)}"
+    for name, (heading, misspelt, is_sure) in found.items():
+        if heading.level != level or misspelt:
+            right = f"{marks} {heading.text.replace(misspelt or name, name, 1)}"
             keeps_text = ends[heading.start] == right_ends[heading.start]
             fix = replace(heading.span, right, safe=keeps_text) if is_sure else None
             message = f"expected {shown(right)}, found {shown(document[heading.span])}"
@@ -74,7 +80,10 @@ def check(note: Note) -> Iterator[Problem]:
         elif _is_empty(document, heading.end, ends[heading.start]):
             yield Problem(heading.span, f"the section {shown(name)} is empty: fill it in")
 
-    placed = [n for n in template.sections if n in found and found[n].heading.level == level]
+    # A section that the note has twice is in no one place.
+    times = Counter(heading.text for heading in headings if heading.level == level)
+    placed = [n for n in names if n in found and found[n].heading.level == level]
+    placed = [name for name in placed if times[found[name].heading.text] == 1]
     in_order = _longest_rising([found[name].heading.start for name in placed])
     for at, name in enumerate(placed):
         if at not in in_order:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from research_lint.lint.conventions.note.model import PlainNote, own_words
 from research_lint.lint.conventions.template.fields import fields_of
-from research_lint.lint.conventions.template.headings import name_in
+from research_lint.lint.conventions.template.headings import Sections, name_in
 from research_lint.lint.conventions.template.placeholders import (
     Syntax,
     bracketed,
@@ -18,7 +18,7 @@ from research_lint.lint.core.errors import LimitError
 from research_lint.lint.core.spans import Span, between
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.frontmatter import Field
-from research_lint.lint.markdown.inline import mask
+from research_lint.lint.markdown.inline import code_spans, mask
 from research_lint.lint.markdown.outline import Block
 
 MOST_BYTES = 256 * 1024
@@ -26,13 +26,18 @@ MOST_SECTIONS = 200
 
 _OPTIONAL = re.compile(
     r"(?i)(?<!not )\boptional\b|\b(?:include|only|remove|delete|omit) (?:this section )?if\b"
-    r"|\bif (?:applicable|any|needed)\b"
+    r"|\bif (?:applicable|any|needed)\b|\b(?:remove|delete) this section"
 )
 _MANDATORY = re.compile(r"(?i)\((?:mandatory|required)\)")
-_OPTIONAL_TEXT = re.compile(
-    r"(?i)[\W_]*+(?:optional\b(?! \w)|(?:fill|include) (?:in )?only if)"
-    r"|.*this section (?:is optional|if\b|only if\b)"
+_OPTIONAL_AT_START = re.compile(
+    r"(?i)[^\w#]*+(?:optional\b(?! \w)|(?:fill|include) (?:in )?only if)"
 )
+_OPTIONAL_IN_TEXT = re.compile(
+    r"(?i)\b(?:(?:remove|delete|omit|skip) this section|this section"
+    r" (?:is optional|only if|(?:should|can|may) be (?:removed|deleted|omitted|left out)))"
+)
+_COUNTED = re.compile(r"\b(\w++) (?:[0-9]|N\b)")
+_ANY_NUMBER = re.compile(r"\w N(?![^\s:：.])")
 # The template speaks of a tag that writers may add: "No [NEEDS CLARIFICATION] markers remain".
 _TAG_BEFORE = re.compile(r"(?i)\b(?:use|mark(?:ed)?(?: \w+)? (?:with|as)):? \Z")
 _TAG_AFTER = re.compile(r" (?:marker|tag|label)s?\b")
@@ -48,11 +53,7 @@ class Template(NamedTuple):
     name: str
     """As the setting gives it."""
     keys: dict[str, Key]
-    level: int
-    """That of its sections' headings."""
-    sections: list[str]
-    """The names of the required ones, in order."""
-    other_headings: list[str]
+    sections: Sections
     placeholders: frozenset[str]
     """Each in its `spelling`."""
 
@@ -68,26 +69,11 @@ def read_template(data: bytes, name: str) -> Template:
     if document.merge_marker():
         raise ValueError("it has unresolved merge markers")
     fields = fields_of(document)
-    spans = [s for s in placeholders_in(PlainNote(document)) if not _is_tag(document, s)]
-    headings = [block for block in document.blocks if block.level]
-    level = _section_level(headings)
-    optional = _optional_headings(document)
-    required = [
-        heading
-        for heading in headings
-        if heading.level == level
-        and (heading not in optional or _MANDATORY.search(heading.text))
-        and not between(spans, *heading.span)
-    ]
-    if len(required) > MOST_SECTIONS:
-        raise LimitError(f"it has more than {MOST_SECTIONS} sections")
-    sections = [*dict.fromkeys(name_in(heading.text) for heading in required if heading.text)]
-    others = {name_in(heading.text) for heading in headings}.difference(sections)
-    keys = dict(_keys(document, fields, spans))
-    if not (keys or sections or spans):
+    spans = _without_tags(document, placeholders_in(PlainNote(document)))
+    keys, sections = dict(_keys(document, fields, spans)), _sections(document, spans)
+    if not (keys or sections.names or spans):
         raise ValueError("it has no section, placeholder or key to check notes against")
-    placeholders = frozenset(spelling(document[span]) for span in spans)
-    return Template(name, keys, level, sections, sorted(others), placeholders)
+    return Template(name, keys, sections, frozenset(spelling(document[span]) for span in spans))
 
 
 def placeholders_in(model: Model, only: frozenset[str] | None = None) -> list[Span]:
@@ -113,23 +99,48 @@ def _is_list(field: Field) -> bool:
     )
 
 
-def _is_tag(document: Document, span: Span) -> bool:
-    text, (start, end) = document.text, span
-    is_introduced = text[start : start + 3].isupper() and _TAG_BEFORE.search(
-        text, max(start - 40, 0), start
-    )
-    return bool(is_introduced or _TAG_AFTER.match(text, end))
+def _without_tags(document: Document, spans: list[Span]) -> list[Span]:
+    """A tag is for writers to use, so the template explains it, or shows it in a line of code."""
+    text = mask(document.text, document.code)
+    tags = {
+        tag for code in code_spans(text) for tag in re.findall(r"\[\w++(?=\] |\]`)", document[code])
+    }
+    for start, end in spans:
+        before = text[start : start + 3].isupper() and _TAG_BEFORE.search(
+            text, max(start - 40, 0), start
+        )
+        if before or _TAG_AFTER.match(text, end):
+            tags.add(spelling(text[start:end]))
+    return [span for span in spans if spelling(document[span]) not in tags]
 
 
-def _section_level(headings: list[Block]) -> int:
-    """2, unless the template has no such heading and uses another level for its sections."""
+def _sections(document: Document, placeholders: list[Span]) -> Sections:
+    headings = [block for block in document.blocks if block.level and block.text]
     levels = [heading.level for heading in headings]
-    return 2 if 2 in levels else 1 if levels.count(1) > 1 else 3
+    level = 2 if 2 in levels else 1 if levels.count(1) > 1 else 3
+    own = [heading for heading in headings if heading.level == level]
+    if len(own) > MOST_SECTIONS:
+        raise LimitError(f"it has more than {MOST_SECTIONS} sections")
+    samples = {h for h in own if between(placeholders, *h.span) or _ANY_NUMBER.search(h.text)}
+    # Beside `Phase 3: [Title]` or `Phase N`, `Phase 1: Setup` is only an example of a phase.
+    series = {word for heading in samples for word in _COUNTED.findall(heading.text)}
+    optional = _optional_headings(document)
+    required = (
+        name_in(heading.text)
+        for heading in own
+        if heading not in samples
+        and (
+            _MANDATORY.search(heading.text)
+            or (heading not in optional and series.isdisjoint(_COUNTED.findall(heading.text)))
+        )
+    )
+    return Sections(required, level, (name_in(heading.text) for heading in headings))
 
 
 def _optional_headings(document: Document) -> set[Block]:
-    """Those that say so themselves, in a comment next to them, or in their first line of text."""
+    """Those that say so themselves, in a comment next to them, or in their text."""
     text, blocks, found = document.text, document.blocks, set()
+    visible = mask(text, document.comments, " ")
 
     def gap(first: int, second: int) -> float:
         """The line breaks between two blocks, if nothing else is."""
@@ -138,12 +149,14 @@ def _optional_headings(document: Document) -> set[Block]:
         space = text[blocks[first].end : blocks[second].start]
         return float("inf") if space.strip() else space.count("\n")
 
+    ends = iter([*(block.start for block in blocks if block.level), len(text)][1:])
     for at, block in enumerate(blocks):
         if block.level:
-            first_line = document.line_at(document.skip_comments(block.end))
-            is_text = not text.startswith("#", first_line[0])
-            if _OPTIONAL.search(block.text) or (
-                is_text and _OPTIONAL_TEXT.match(text, *first_line)
+            end = next(ends)
+            if (
+                _OPTIONAL.search(block.text)
+                or _OPTIONAL_AT_START.match(visible, block.end, end)
+                or _OPTIONAL_IN_TEXT.search(visible, block.end, end)
             ):
                 found.add(block)
         elif block.kind == "comment" and _OPTIONAL.search(document[block.span]):
