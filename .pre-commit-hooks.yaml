@@ -11,3 +11,15 @@
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"
+- id: research-lint-verify
+  name: research-lint verify
+  description: Check quotes and line references in research notes, with no network.
+  entry: research-lint verify --offline --pre-commit
+  language: python
+  # A commit that changes or deletes only code is checked through the notes that cite that code.
+  always_run: true
+  types: []
+  require_serial: true
+  # Not pre-push: local sources are read from the disk, which need not hold the pushed commit.
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

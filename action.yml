@@ -17,6 +17,9 @@ inputs:
   all-files:
     description: Set to `true` to check every file, changed or not.
     default: "false"
+  verify:
+    description: Also check quotes and line references. `true` uses the network, `offline` doesn't.
+    default: "false"
   sarif-file:
     description: Also write a SARIF report on every file here, for code scanning.
     default: ""
@@ -40,6 +43,7 @@ runs:
       shell: bash
       env:
         BASE_PYTHON: ${{ steps.python.outputs.python-path }}
+        INPUT_VERIFY: ${{ inputs.verify }}
       run: |
         export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$BASE_PYTHON" -I "$GITHUB_ACTION_PATH/action/install.py"
@@ -54,6 +58,7 @@ runs:
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_CHANGED_SINCE: ${{ inputs.changed-since }}
         INPUT_ALL_FILES: ${{ inputs.all-files }}
+        INPUT_VERIFY: ${{ inputs.verify }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
       run: |

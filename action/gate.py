@@ -24,21 +24,26 @@ def main() -> int:
     try:
         _trust_the_workspace()
         os.chdir(_input("working-directory") or ".")
-        options = _options()
+        options, verify = _options(), _choice("verify", "true", "false", "offline")
         base = _base()
         paths = [line.strip() for line in _input("paths").split("\n") if line.strip()]
 
-        def check(*more: str) -> int:
-            return cli.main(["check", *options, "--no-cache", *more, "--", *paths])
+        def run(subcommand: str, *more: str) -> int:
+            return cli.main([subcommand, *options, "--no-cache", *more, "--", *paths])
 
         print(f"Checking what changed since {base}." if base else "Checking every file.")
-        status = check("--format=github", *([f"--changed-since={base}"] if base else []))
+        gate = ["--format=github", *([f"--changed-since={base}"] if base else [])]
+        status = run("check", *gate)
         if status in (0, 1) and (sarif := _input("sarif-file")):
             # Report on every file, because code scanning closes each alert that is left out.
             Path(sarif).parent.mkdir(parents=True, exist_ok=True)
             with open(sarif, "w", encoding="utf-8") as stream, redirect_stdout(stream):
-                if (sarif_status := check("--format=sarif")) not in (0, 1):
+                if (sarif_status := run("check", "--format=sarif")) not in (0, 1):
                     return sarif_status
+        if status in (0, 1) and verify != "false":
+            _fetch_all_history()
+            network = ["--offline"] if verify == "offline" else []
+            status = max(status, run("verify", *gate, *network))
     except (UsageError, OSError) as error:
         print(command("error", str(error), title="research-lint"))
         return 2
@@ -72,6 +77,13 @@ def _input(name: str) -> str:
     return os.environ.get(f"INPUT_{name.upper().replace('-', '_')}", "").strip()
 
 
+def _choice(name: str, *choices: str) -> str:
+    value = _input(name).lower() or "false"
+    if value not in choices:
+        raise UsageError(f"the input `{name}` is `{value}`: expected {' or '.join(choices)}")
+    return value
+
+
 def _options() -> list[str]:
     try:
         return shlex.split(_input("args"))
@@ -81,10 +93,8 @@ def _options() -> list[str]:
 
 def _base() -> str | None:
     """The commit to compare with, fetched. None if every file is to be checked."""
-    all_files, ref = _input("all-files").lower() or "false", _input("changed-since")
-    if all_files not in ("true", "false"):
-        raise UsageError(f"the input `all-files` is `{all_files}`: expected true or false")
-    if all_files == "true":
+    ref = _input("changed-since")
+    if _choice("all-files", "true", "false") == "true":
         if ref:
             raise UsageError("the input `all-files` can't be combined with `changed-since`")
         return None
@@ -130,7 +140,7 @@ def _fetched(ref: str) -> str:
     head = _commit("HEAD")
     try:
         for deepening in _DEEPENINGS:
-            if _git("rev-parse", "--is-shallow-repository") == "true" and not _is_in_checkout(ref):
+            if git.is_shallow(os.getcwd()) and not _is_in_checkout(ref):
                 _fetch(head, deepening)
         try:
             return _commit(ref)
@@ -141,6 +151,18 @@ def _fetched(ref: str) -> str:
         raise UsageError(
             f"can't get the history back to `{ref}`: {error}. "
             "If it exists, give actions/checkout `fetch-depth: 0`"
+        ) from error
+
+
+def _fetch_all_history() -> None:
+    """Line references are compared with the commits that wrote them, however old those are."""
+    try:
+        if git.is_shallow(os.getcwd()):
+            _fetch(_commit("HEAD"), "--unshallow")
+    except git.GitError as error:
+        raise UsageError(
+            f"can't get the history that `verify` needs: {error}. "
+            "Give actions/checkout `fetch-depth: 0`"
         ) from error
 
 

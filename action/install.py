@@ -22,7 +22,10 @@ def main() -> int:
     pip = [str(python), "-I", "-m", "pip", "--disable-pip-version-check"]
     # -I doesn't reach the processes that pip starts for the build.
     variables = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-    return subprocess.call([*pip, "install", "--quiet", "--no-compile", source], env=variables)
+    # Offline too, the extra is what reads local PDF and HTML sources.
+    verifies = os.environ.get("INPUT_VERIFY", "").strip().lower() in ("true", "offline")
+    package = f"{source}[verify]" if verifies else str(source)
+    return subprocess.call([*pip, "install", "--quiet", "--no-compile", package], env=variables)
 
 
 if __name__ == "__main__":

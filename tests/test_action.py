@@ -247,6 +247,7 @@ def test_inputs():
     ("inputs", "message"),
     [
         ({"all_files": "yes"}, "expected true or false"),
+        ({"verify": "online"}, "expected true or false or offline"),
         ({"all_files": "true", "changed_since": "main"}, "can't be combined"),
         ({"args": "--select 'L"}, "no closing quotation"),
         ({"changed_since": "--nowhere"}, "can't get the history back to `--nowhere`"),
@@ -318,6 +319,30 @@ def test_nested_actions_are_pinned_to_a_commit():
     assert re.fullmatch(r"actions/setup-python@[0-9a-f]{40}", used)
 
 
+@pytest.mark.parametrize("verify", ["offline", "true"])
+def test_verify_checks_the_notes_that_cite_changed_code(verify):
+    note = f"{SECTIONS}/01-1-intro/research.md"
+    write_tree(".", {"app.py": "start()\n", note: "It starts in `app.py:1`.\n"})
+    for _ in range(4):
+        commit_all()
+    before = commit()
+    write_tree(".", {"app.py": "setup()\nstart()\n"})
+    commit_all()
+    job = Job(*push("refs/heads/main", before))
+    assert job.annotations() == []
+    assert job.annotations(verify=verify) == [("V6", note)]
+
+
+def test_a_clean_verify_does_not_hide_a_failed_check():
+    assert Job(*pull_request("adds a violation")).annotations(verify="offline") == NEW
+
+
+def test_verify_needs_the_whole_history():
+    job = Job("schedule", {}, "main")
+    job.git("remote", "set-url", "origin", job.temp / "gone")
+    assert "fetch-depth: 0" in job.refusal(verify="offline", paths=f"{SECTIONS}/01-1-intro")
+
+
 def test_no_input_is_pasted_into_a_script():
     assert not any("${{" in step.get("run", "") for step in STEPS.values())
 
@@ -330,13 +355,13 @@ def test_the_action_installs_itself_and_leaves_the_job_alone(tmp_path):
     job.variables |= {"GITHUB_ACTION_PATH": str(checkout), "PYTHONPATH": str(job.workspace)}
     before = read_tree(checkout), read_tree(job.workspace)
 
-    done = job.step("install")
+    done = job.step("install", verify="true")
     assert done.returncode == 0, done.stderr
     python = (job.temp / "output").read_text().strip().removeprefix("python-path=")
     job.pythons["install"] = python
 
     assert Path(python).is_relative_to(job.temp)
-    assert job.annotations() == NEW
+    assert job.annotations(verify="true") == NEW
     assert (read_tree(checkout), read_tree(job.workspace)) == before
     assert STEPS["python"]["with"]["update-environment"] is False
 
