@@ -94,9 +94,8 @@ def print_report(report: Report, options: argparse.Namespace, stream: TextIO | N
     """Print the report in the chosen format, and return the exit status."""
     stream, format = stream or sys.stdout, options.format
     colour = wants_colour(stream)
-    stream.write(
-        render(report, REGISTRY.rules, format, statistics=options.statistics, colour=colour)
-    )
+    style = {"statistics": options.statistics, "colour": colour, "strict": options.strict}
+    stream.write(render(report, REGISTRY.rules, format, **style))
     stream.flush()
     if format == "github" and (file := os.environ.get("GITHUB_STEP_SUMMARY")):
         from research_lint.lint.reports.job_summary import append_job_summary

@@ -1,7 +1,8 @@
-"""`research-lint verify`: look for each quote in its sources."""
+"""`research-lint verify`: look for each quote in its sources, and trace line references."""
 
 import argparse
 import math
+import os
 import re
 from importlib.util import find_spec
 
@@ -23,11 +24,25 @@ _EXTRA_MODULES = ("aiohttp", "pypdfium2", "selectolax", "webencodings", "yarl")
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    if not options.offline:
+    if options.offline:
+        # In a partial clone, git would fetch the old versions that it lacks.
+        os.environ["GIT_ALLOW_PROTOCOL"] = ""
+    elif not options.diff:
         _require_extra()
+    from research_lint.lint.verify.lines.subjects import with_line_references
     from research_lint.lint.verify.run import verify
 
-    request = request_from(options)._replace(command="verify")
+    request = request_from(options)._replace(command="verify", pre_commit=options.pre_commit)
+    if options.diff:
+        from research_lint.lint.cli.fix import fix_or_diff
+
+        return fix_or_diff(with_line_references(request)[0], options)
+    fixed = None
+    if options.fix:
+        from research_lint.lint.fixing.run import fix
+
+        # The fixes come first, because they shift the quotes that are then looked for.
+        fixed = fix(with_line_references(request)[0], unsafe=options.unsafe_fixes)
     access = Access(
         allowed_hosts=frozenset(options.allow_host),
         seconds=options.timeout,
@@ -39,6 +54,13 @@ def main(argv: list[str]) -> int:
     report, projects, is_cut_off = verify(request, access, lock=options.lock)
     if options.write_baseline and not is_cut_off:
         return record_baseline(options.write_baseline, projects)
+    if fixed:
+        report = report._replace(
+            fixed=fixed.fixed,
+            relinked=fixed.relinked,
+            failures=(*fixed.failures, *report.failures),
+            remarks=tuple(dict.fromkeys((*fixed.remarks, *report.remarks))),
+        )
     status = print_report(report, options)
     if is_cut_off:
         raise UsageError(
@@ -57,7 +79,9 @@ def _require_extra() -> None:
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
-    parser = Parser("verify", "Look for each quote in a branch file in the sources that it cites.")
+    parser = Parser(
+        "verify", "Check quotes against their sources, and line references against git."
+    )
     add = parser.add_argument
     add(
         "--allow-host",
@@ -77,9 +101,19 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add("--proxy", type=_proxy, metavar="URL", help="fetch through this proxy")
     add("--lock", action="store_true", help="record the web quotes found in research-lint.lock")
     add("--offline", action="store_true", help="use no network: take web quotes from the lock")
+    add("--fix", action="store_true", help="update the references to lines that have moved")
+    add("--unsafe-fixes", action="store_true", help="with --fix or --diff, the unsafe ones too")
+    add("--diff", action="store_true", help="write nothing, and print the fixes as a patch")
     add_run_options(parser)
+    add("--pre-commit", action="store_true", help="judge the commit in hand, as the hook does")
+    if "--pre-commit" in argv:
+        # pre-commit puts no `--` before the file names.
+        argv = [f"./{word}" if word[:1] == "-" and os.path.lexists(word) else word for word in argv]
     options = parse_run_options(parser, argv)
+    refuse_together(options, "write_baseline", "fix", "diff", "pre_commit")
+    refuse_together(options, "pre_commit", "changed_since")
     refuse_together(options, "offline", "lock", "proxy")
+    refuse_together(options, "lock", "diff", "pre_commit")
     return options
 
 

@@ -10,4 +10,5 @@ RULES = (
     _rule("V3", "misleading-cut"),
     _rule("V4", "clipped-quote", "warning"),
     _rule("V5", "dead-source"),
+    _rule("V6", "moved-lines", subject="line references"),
 )
