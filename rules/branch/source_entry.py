@@ -88,11 +88,10 @@ def _fault(branch: Branch, source: Source) -> Problem | None:
             location, f"{name} is not a link with a title: expected `[Title]({source.url})`"
         )
     if source.respelt:
-        return Problem(
-            source.span,
-            f"expected {shown(source.respelt, 300)}",
-            replace(source.span, source.respelt),
-        )
+        if re.search(r"(?i)\).*claims?\W+supported", branch.document[location][-500:]):
+            return Problem(source.span, "two sources in one entry: expected each on its own line")
+        fix = replace(source.span, source.respelt)
+        return Problem(source.span, f"expected {shown(source.respelt, 300)}", fix)
     return None
 
 
