@@ -60,7 +60,7 @@ def _choose(
     document: Document, candidates: list[tuple[Entry, Gap]]
 ) -> tuple[list[Entry], list[Gap]]:
     """A heading with a Prompt label is an entry. Any other is one only by its place."""
-    labelled_numbers = {entry.number for entry, _ in candidates if entry.prompt_label}
+    labelled_numbers = {entry.number for entry, _ in candidates if _says_prompt(document, entry)}
     loose_labels: set[str] = set()
     entries: list[Entry] = []
     gaps = []
@@ -69,7 +69,9 @@ def _choose(
         if not entry.prompt_label:
             previous = entries[-1] if entries else None
             last_number = previous.number if previous else 0
-            is_due = entry.number == last_number + 1 and entry.number not in labelled_numbers
+            is_due = entry.number == last_number + 1 and (
+                entry.number not in labelled_numbers or _says_prompt(document, entry)
+            )
             is_placed = _stands_like_an_entry(document, entry, previous)
             label = labels.loose_prompt_label(document, entry.heading[1])
             written = document[label.span] if label else ""
@@ -82,7 +84,7 @@ def _choose(
                 is_labelled = is_due or entry.separator is not None
             else:
                 # A Q1 after other entries starts a list of questions.
-                is_known = labels.means_prompt(written) and entry.number > 1
+                is_known = _says_prompt(document, entry) and entry.number > 1
                 is_labelled = is_placed and (is_due or is_known)
             if is_labelled:
                 entry.prompt_label, entry.prompt_is_loose = label, True
@@ -95,6 +97,13 @@ def _choose(
         gaps.append(gap)
         skipped = None
     return entries, gaps
+
+
+def _says_prompt(document: Document, entry: Entry) -> bool:
+    if entry.prompt_label:
+        return True
+    label = labels.loose_prompt_label(document, entry.heading[1])
+    return label is not None and labels.means_prompt(document[label.span])
 
 
 def _stands_like_an_entry(document: Document, entry: Entry, previous: Entry | None) -> bool:
