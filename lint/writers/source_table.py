@@ -217,7 +217,7 @@ def _references(cell: str) -> list[str]:
     return [found["path"] or found[0] for found in re.finditer(_REFERENCE, cell)]
 
 
-def _is_generated(cell: str) -> bool:
+def is_generated(cell: str) -> bool:
     """Whether the cell has only types, findings and branch files, and no words of a person's."""
 
     def label_if_chosen(link: re.Match[str]) -> str:
@@ -234,7 +234,7 @@ def _merged(old: str, new: str) -> str:
     current, marker, earlier = old.partition(_EARLIER)
     if new in (old, current.strip()) or (new and _references(current) == _references(new) != []):
         return old
-    if _is_generated(current):
+    if is_generated(current):
         return f"{new} {marker}{earlier}".strip()
     return f"{new} {_EARLIER}{old})".strip() if new or _references(current) else old
 
@@ -245,7 +245,7 @@ def _is_only_generated(row: Row) -> bool:
     return (
         not any(own_cells)
         and bool(row.named["Cited By"])
-        and all(_is_generated(row.named[name]) for name in (COLUMNS[0], *COLUMNS[3:]))
+        and all(is_generated(row.named[name]) for name in (COLUMNS[0], *COLUMNS[3:]))
         and not re.search(r"\s[(\[*]|<!--", row.named["Title"])
         and not re.search(r"\s", row.named["URL"])
     )

@@ -1,6 +1,7 @@
 """What a log records, in a form that can be compared between two versions of the log."""
 
 import re
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from html import unescape
 
@@ -55,18 +56,20 @@ def records(log: Log) -> list[Record]:
     return found
 
 
+KEYS: tuple[Callable[[Record], Hashable], ...] = (
+    lambda record: record.texts,
+    lambda record: record.wording,
+    lambda record: record.wording[0] if record.entry else record.name,
+    lambda record: "".join(record.wording[1:]),
+)
+"""How to know a record in another version, the surest way first."""
+
+
 def pair_records(old: list[Record], new: list[Record]) -> dict[int, int]:
-    """Numbers change, so an entry is known by its texts first."""
     return pair(
         old,
         new,
-        [
-            lambda record: record.texts,
-            lambda record: record.wording,
-            lambda record: record.wording[0] if record.entry else record.name,
-            lambda record: "".join(record.wording[1:]),
-            lambda record: record.name,
-        ],
+        [*KEYS, lambda record: record.name],
         lambda one, other: share_most_words(" ".join(one.texts), " ".join(other.texts)),
     )
 
