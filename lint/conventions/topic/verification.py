@@ -48,18 +48,31 @@ class Verification(Model):
         return Verdict(field.span, _meant(field.value.strip())) if field else None
 
     @cached_property
-    def repeated(self) -> Verdict | None:
-        """The verdict in the `Verdict` heading. A remark may follow it there."""
-        text = self.document.text
-        for block in self.document.blocks:
-            if block.level and (label := re.compile(_HEADING).match(text, *block.span)):
-                line_end = self.document.line_at(block.start)[1]
-                rest = trim(text, label.end(), line_end)
-                word = re.compile(rf"[\W_]*+({_VERDICT})(?![^\W_]| ?\|)")
-                if found := word.match(text, *rest):
-                    return Verdict(found.span(1), _meant(found[1]))
-                return Verdict(rest, None) if self.document[rest].strip("# ") else None
+    def _heading(self) -> Span | None:
+        """The words after `Verdict:` in its heading."""
+        document = self.document
+        for block in document.blocks:
+            if block.level and (label := re.compile(_HEADING).match(document.text, *block.span)):
+                return trim(document.text, label.end(), document.line_at(block.start)[1])
         return None
+
+    @cached_property
+    def repeated(self) -> Verdict | None:
+        """The verdict in the heading. A remark may follow it there."""
+        if not self._heading or not self.document[self._heading].strip("# "):
+            return None
+        word = re.compile(rf"[\W_]*+({_VERDICT})(?![^\W_]| ?\|)")
+        found = word.match(self.document.text, *self._heading)
+        return Verdict(found.span(1), _meant(found[1])) if found else Verdict(self._heading, None)
+
+    @property
+    def explanation(self) -> str:
+        """The text under the `Verdict` heading."""
+        if not self._heading:
+            return ""
+        document, start = self.document, self._heading[1]
+        ends = (block.start for block in document.blocks if block.level and block.start > start)
+        return document.text[start : next(ends, document.body[1])].strip()
 
     @property
     def verdict(self) -> str | None:
