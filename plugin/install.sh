@@ -13,15 +13,16 @@ install() {
   return 1
 }
 
-# Each version of the plugin has a folder of its own, so an update installs again.
-if [ "$(cat "$venv/installed-from" 2>/dev/null)" != "$CLAUDE_PLUGIN_ROOT" ]; then
+# An update installs again. It brings a new folder, or a new commit in a clone that is used in place.
+version="$CLAUDE_PLUGIN_ROOT $(git -C "$CLAUDE_PLUGIN_ROOT" --git-dir=.git rev-parse HEAD 2>/dev/null)"
+if [ "$(cat "$venv/installed-from" 2>/dev/null)" != "$version" ]; then
   mkdir -p "$CLAUDE_PLUGIN_DATA"
   if ! install >"$CLAUDE_PLUGIN_DATA/install.log" 2>&1; then
     echo '{"systemMessage": "research-lint could not be installed, so nothing is checked.' \
       'It needs Python 3.11 or later with venv and pip. See install.log in ~/.claude/plugins/data."}'
     exit 0
   fi
-  printf %s "$CLAUDE_PLUGIN_ROOT" >"$venv/installed-from"
+  printf %s "$version" >"$venv/installed-from"
 fi
 
 # The hook's replies tell the agent to run `research-lint`, so its shell needs the command too.

@@ -1,9 +1,12 @@
 import json
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from support import BRANCH, BRANCH_PATH, LOG, LOG_PATH, swap, write_tree
+import pytest
+
+from support import BRANCH, BRANCH_PATH, LOG, LOG_PATH, REPOSITORY, found, swap, write_tree
 
 SILENCE = (0, "", "")
 SECTION = ".research/sections/01-2-core-concepts"
@@ -91,6 +94,32 @@ def test_each_agent_answers_for_its_own_writes(new_agent):
     careful.write(LOG_PATH, LOG)
     careless.edit(LOG_PATH, "### Q2", "### Q3")
     assert [agent.stop().returncode for agent in (parent, other, careful, careless)] == [0, 0, 0, 2]
+
+
+def test_a_researcher_is_not_blamed_for_the_plan(agent, project):
+    shutil.copytree(REPOSITORY / "examples/clean", project, dirs_exist_ok=True)
+    assert agent.write(swap(BRANCH_PATH, "01-validators", "09-more"), BRANCH).said == SILENCE
+    assert agent.stop().said == SILENCE
+    assert "P1" in dict(found())
+
+
+@pytest.mark.parametrize(
+    ("settings", "name", "text", "rule"),
+    [
+        ('notes = ["docs/"]', "docs/a.md", "A claim. citeturn0search3\n", "N2"),
+        ('templates = { "docs/*.md" = "template.md" }', "docs/a.md", "# A\n", "T2"),
+        ("", f"{SECTION}/research.md", "", "N1"),
+    ],
+)
+def test_every_kind_of_note_is_checked(agent, project, settings, name, text, rule):
+    write_tree(project, {".research-lint.toml": settings, "template.md": "# {A}\n\n## Why\n"})
+    assert f"error {rule}" in agent.write(name, text).stderr
+    assert f"error {rule}" in agent.stop().stderr
+
+
+def test_a_plan_is_checked_when_it_is_written(agent, project):
+    shutil.copytree(REPOSITORY / "examples/clean/.craft/research/http-caching", "topic")
+    assert "error P2" in agent.edit("topic/_plan.md", "total_sources: ", "total_sources: 9").stderr
 
 
 def test_writes_at_once_are_all_remembered(agent):

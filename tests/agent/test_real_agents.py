@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from support import COMMAND, LOG, LOG_PATH, REPOSITORY, swap, write_tree
+from support import COMMAND, LOG, LOG_PATH, REPOSITORY, run, swap, write_tree
 from support.scripted_model import ISOLATED, URL, run_agent
 
 WRONG = ".research/sections/1-02-Core_Concepts/research.md"
@@ -104,6 +104,12 @@ def real(request, repository):
 @pytest.mark.parametrize("settings", [SETTINGS, PLAIN_SETTINGS], ids=["documented", "plain"])
 def test_a_whole_session(real, project, settings):
     write_tree(project, {".claude/settings.json": settings})
+    check_a_whole_session(real)
+
+
+def test_a_whole_session_after_init(real):
+    # Copilot CLI reads both files, so it sends each event twice.
+    run("init", "--agent", "claude", "--agent", "copilot")
     check_a_whole_session(real)
 
 
