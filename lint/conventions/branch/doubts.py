@@ -16,11 +16,11 @@ from research_lint.lint.conventions.branch.model import Branch
 from research_lint.lint.conventions.branch.reader import section_named
 from research_lint.lint.core.spans import Span, between, holds, trim
 
-_MAY_BE_HEADING = re.compile(r"^ {0,3}(?:#+|(?=\*\*))(.*)", re.M)
+_MAY_BE_HEADING = re.compile(r"\n( {0,3}(?:#+|(?=\*\*))(.*))")
 _LIKELY_PART = re.compile(quotes.LIKELY_PART)
 # Not the inch mark of `a 27" screen`, nor the arrows of `File » Open` and `Edit › Copy`.
-_SPARE_MARK = re.compile(rf'(?!(?<=[0-9])" ?\w|(?<= )[»›] \w){quotes.ANY_MARK}')
-_MAY_END_QUOTE = re.compile(rf"{quotes.ANY_MARK}|['’‘](?!\w)")
+_SPARE_MARK = re.compile(rf'{quotes.ANY_MARK}(?!(?<=[0-9]") ?\w|(?<= [»›]) \w)')
+_MAY_END_QUOTE = re.compile(rf"[{quotes.ANY_MARK[1:-1]}'’‘](?!(?<=['’‘])\w)")
 _SOURCES_FOLLOW = re.compile(rf"{quotes.LINE_TAIL}[\s>*_+-]*+{quotes.SOURCES_LABEL}")
 
 
@@ -29,13 +29,15 @@ def second_readings(branch: Branch) -> list[Span]:
     unclosed = [(at, at) for at in quotes.read_position_quotes(text, *branch.document.body)[1]]
     openings = sorted(branch.quotes + unclosed)
     headings = {
-        line.span(): section_named(line[1].strip("# \t")) or read_heading(text, *line.span())[0]
+        line.span(1): section_named(line[2].strip("# \t")) or read_heading(text, *line.span(1))[0]
         for line in _MAY_BE_HEADING.finditer(text)
     }
     rivals = Counter(name for name in headings.values() if name is not None)
     sure = _sure_headings(branch, rivals)
     repeated = (span for span, name in headings.items() if name and rivals[name] > 1)
     signs = sorted([*repeated, *unclosed, *_signs_of_trouble(branch, set(sure))])
+    if not signs:
+        return []
     parts = sorted(_parts(branch))
     labels = [line.label.span for finding in branch.findings for line in finding.sources_lines]
     spans = []
@@ -88,11 +90,11 @@ def _signs_of_trouble(branch: Branch, sure: set[int]) -> Iterator[Span]:
             yield quote
     yield from (mark.span() for mark in _SPARE_MARK.finditer(branch.prose))
     # The last mark before a Sources line, if it isn't the end of a quote.
-    for line in re.finditer(r".+", text):
-        *_, mark = None, *_MAY_END_QUOTE.finditer(text, *line.span())
-        is_loose = mark and not holds(branch.quotes, mark.start())
-        if mark and is_loose and _SOURCES_FOLLOW.match(text, mark.end()):
-            yield mark.span()
+    marks = [mark.start() for mark in _MAY_END_QUOTE.finditer(text)]
+    for at, following in pairwise([*marks, len(text)]):
+        is_last = text.find("\n", at, following) >= 0
+        if is_last and not holds(branch.quotes, at) and _SOURCES_FOLLOW.match(text, at + 1):
+            yield at, at + 1
     for before, finding in pairwise(branch.findings):
         numbers = before.number, finding.number
         in_sequence = numbers[0] is None or numbers[1] in (None, numbers[0] + 1)
