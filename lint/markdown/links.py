@@ -29,11 +29,14 @@ class Link(NamedTuple):
     """The destination with Markdown's escapes and entities resolved. `%20` stays as it is."""
 
 
-def find_links(document: Document, is_wanted: Callable[[Link], bool]) -> list[Link]:
+def find_links(
+    document: Document, is_wanted: Callable[[Link], bool], *, with_unused: bool = True
+) -> list[Link]:
     """The wanted links, images and definitions without a scheme that markdown-it-py renders.
 
     The full parser is slow, so it runs only if some text that looks like a link is wanted. Each
     such place gets a numbered tag, and is a link if its tag comes out in a destination.
+    `with_unused` includes the definitions that no link refers to.
     """
     wanted = [link for link in link_candidates(document.text, *document.body) if is_wanted(link)]
     if not wanted:
@@ -43,7 +46,10 @@ def find_links(document: Document, is_wanted: Callable[[Link], bool]) -> list[Li
         pieces += [document.text[done : link.span[0]], f"{_TAG}{number}x"]
         done = link.span[0]
     pieces.append(document.text[done : document.body[1]])
-    tags = (re.match(rf"{_TAG}([0-9]+)x", found) for found in _destinations("".join(pieces)))
+    tags = (
+        re.match(rf"{_TAG}([0-9]+)x", found)
+        for found in _destinations("".join(pieces), with_unused)
+    )
     rendered = {int(tag[1]) for tag in tags if tag}
     return [link for number, link in enumerate(wanted) if number in rendered]
 
@@ -82,14 +88,15 @@ def stock_parser() -> "MarkdownIt":
     return MarkdownIt("commonmark", {"maxNesting": 120}).enable(["table", "strikethrough"])
 
 
-def _destinations(text: str) -> Iterator[str]:
+def _destinations(text: str, with_unused: bool) -> set[str]:
     found: dict[str, dict[str, dict[str, str]]] = {}
     pending = stock_parser().parse(text, found)
+    # `[^1]: text` is a footnote on GitHub, and a definition to this parser.
+    defined = found.get("references", {})
+    footnotes = {one["href"] for label, one in defined.items() if label[0] == "^"}
+    addresses = {one["href"] for one in defined.values()} if with_unused else set()
     while pending:
         token = pending.pop()
         pending += token.children or ()
-        yield str(token.attrs.get("href") or token.attrs.get("src") or "")
-    # A definition that nothing uses yet is a link too. `[^1]: text` is a footnote.
-    yield from (
-        one["href"] for label, one in found.get("references", {}).items() if label[0] != "^"
-    )
+        addresses.add(str(token.attrs.get("href") or token.attrs.get("src") or ""))
+    return addresses - footnotes

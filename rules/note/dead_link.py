@@ -4,6 +4,7 @@ Anchors are GitHub's: those of headings, `id` and `name` in HTML, and lines such
 are matched in their exact case. These are not reported:
 
 - links in code, comments and verbatim text, and a breadcrumb's two links, whose files come later;
+- a definition that no link uses, and the links of a template;
 - targets outside the project, in a submodule or a symlinked folder, or that a `.gitignore` names;
 - `page` or `page.html` where `page.md` exists, and `src/a.py:12` where `src/a.py` does.
 
@@ -32,6 +33,7 @@ See [the review](#review).
 import re
 from collections.abc import Iterator
 
+from research_lint.lint.conventions.template import is_template
 from research_lint.lint.core.convention import Note
 from research_lint.lint.core.rule import Problem
 
@@ -44,7 +46,8 @@ _MAY_BE_RELATIVE = re.compile(
 def check(note: Note) -> Iterator[Problem]:
     model, text = note.model, note.model.document.text
     has_html = "<" in text and ("<a" in text or "<img" in text)
-    if has_html or _MAY_BE_RELATIVE.search(text) or model.plain_paths():
+    may_link = has_html or _MAY_BE_RELATIVE.search(text) or model.plain_paths()
+    if may_link and not is_template(note.file):
         from research_lint.lint.conventions.note.links import dead_links
 
         for span, dead in dead_links(model, note.file.path, note.file.project):

@@ -38,7 +38,7 @@ def may_exist_elsewhere(project: Lookups, target: str, missing: str, note: str) 
 
     This reads the committed ignore files, so the hook, CI and a laptop all give one verdict.
     """
-    if not project.once(_submodules, "").isdisjoint(ancestors(missing)):
+    if any(is_inside(target, folder) for folder in project.once(_submodules, "")):
         return True
     folders = [*ancestors(parent(missing)), ""]
     # Notes in an ignored folder are checked on disk, where their neighbours are too.

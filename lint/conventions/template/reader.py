@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from research_lint.lint.conventions.note.model import PlainNote, own_words
@@ -15,7 +16,7 @@ from research_lint.lint.conventions.template.placeholders import (
 )
 from research_lint.lint.core.convention import Model
 from research_lint.lint.core.errors import LimitError
-from research_lint.lint.core.spans import Span, between
+from research_lint.lint.core.spans import Span, between, trim
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.frontmatter import Field
 from research_lint.lint.markdown.inline import code_spans, mask
@@ -26,7 +27,7 @@ MOST_SECTIONS = 200
 
 _OPTIONAL = re.compile(
     r"(?i)(?<!not )\boptional\b|\b(?:include|only|remove|delete|omit) (?:this section )?if\b"
-    r"|\bif (?:applicable|any|needed)\b|\b(?:remove|delete) this section"
+    r"|\(if\b|\bif (?:applicable|any|needed)\b|\b(?:remove|delete) this section"
 )
 _MANDATORY = re.compile(r"(?i)\((?:mandatory|required)\)")
 _OPTIONAL_AT_START = re.compile(
@@ -124,7 +125,7 @@ def _sections(document: Document, placeholders: list[Span]) -> Sections:
     samples = {h for h in own if between(placeholders, *h.span) or _ANY_NUMBER.search(h.text)}
     # Beside `Phase 3: [Title]` or `Phase N`, `Phase 1: Setup` is only an example of a phase.
     series = {word for heading in samples for word in _COUNTED.findall(heading.text)}
-    optional = _optional_headings(document)
+    optional = set(_optional_headings(document, headings))
     required = (
         name_in(heading.text)
         for heading in own
@@ -137,34 +138,37 @@ def _sections(document: Document, placeholders: list[Span]) -> Sections:
     return Sections(required, level, (name_in(heading.text) for heading in headings))
 
 
-def _optional_headings(document: Document) -> set[Block]:
-    """Those that say so themselves, in a comment next to them, or in their text."""
-    text, blocks, found = document.text, document.blocks, set()
+def _optional_headings(document: Document, headings: list[Block]) -> Iterator[Block]:
+    """Those that say so themselves, in their text, or in a comment next to them."""
+    text = document.text
     visible = mask(text, document.comments, " ")
-
-    def gap(first: int, second: int) -> float:
-        """The line breaks between two blocks, if nothing else is."""
-        if first < 0 or second == len(blocks):
-            return float("inf")
-        space = text[blocks[first].end : blocks[second].start]
-        return float("inf") if space.strip() else space.count("\n")
-
-    ends = iter([*(block.start for block in blocks if block.level), len(text)][1:])
-    for at, block in enumerate(blocks):
-        if block.level:
-            end = next(ends)
-            if (
-                _OPTIONAL.search(block.text)
-                or _OPTIONAL_AT_START.match(visible, block.end, end)
-                or _OPTIONAL_IN_TEXT.search(visible, block.end, end)
-            ):
-                found.add(block)
-        elif block.kind == "comment" and _OPTIONAL.search(document[block.span]):
-            # Between two headings it is about the nearer one, or else about the one below.
-            sides = (gap(at, at + 1), at + 1), (gap(at - 1, at), at - 1)
-            near = [(size, -to) for size, to in sides if size < float("inf") and blocks[to].level]
-            found.update(blocks[-to] for _, to in sorted(near)[:1])
-    return found
+    for heading, below in zip_longest(headings, headings[1:]):
+        end = below.start if below else len(text)
+        if (
+            _OPTIONAL.search(heading.text)
+            or _OPTIONAL_AT_START.match(visible, heading.end, end)
+            or _OPTIONAL_IN_TEXT.search(visible, heading.end, end)
+        ):
+            yield heading
+    for above, below in zip_longest([None, *headings], headings):
+        start, end = above.end if above else 0, below.start if below else len(text)
+        words = trim(visible, start, end)
+        has_words = words[0] < words[1]
+        for first, last in between(document.comments, start, end):
+            if not (document.in_comment(first) and _OPTIONAL.search(text, first, last)):
+                continue
+            is_under, is_over = (
+                not has_words or last <= words[0],
+                not has_words or first >= words[1],
+            )
+            # With no text between two headings, it is about the one that it touches, if only one.
+            if above and below and not has_words:
+                touches_above, touches_below = first == start + 1, last + 1 == end
+                is_under = touches_above or not (touches_below or below.level > above.level)
+                is_over = touches_below or not touches_above
+            yield from (
+                h for h, is_about in ((above, is_under), (below, is_over)) if h and is_about
+            )
 
 
 def _keys(
