@@ -118,6 +118,7 @@ def _stands_like_an_entry(document: Document, entry: Entry, previous: Entry | No
 
 
 def read_answer_labels(document: Document, entries: list[Entry]) -> None:
+    confirmed: set[str] = set()
     for index, entry in enumerate(entries):
         prompt = entry.prompt_label.span if entry.prompt_label else entry.heading
         if exact := labels.exact_answer_label(document, prompt[1], entry.end):
@@ -126,8 +127,11 @@ def read_answer_labels(document: Document, entries: list[Entry]) -> None:
             near = labels.near_answer_label(document, prompt, entry.end)
             entry.answer_label, entry.answer_is_loose = near.label, near.is_loose
             entry.answer_is_sure, entry.answer_rival = near.is_sure, near.rival
-        if entry.prompt_is_loose and not _is_confirmed(document, entries, index):
-            entry.prompt_label, entry.prompt_is_loose = None, False
+        if entry.prompt_is_loose:
+            if document[prompt] in confirmed or _is_confirmed(document, entries, index):
+                confirmed.add(document[prompt])
+            else:
+                entry.prompt_label, entry.prompt_is_loose = None, False
 
 
 def _is_confirmed(document: Document, entries: list[Entry], index: int) -> bool:
@@ -139,10 +143,8 @@ def _is_confirmed(document: Document, entries: list[Entry], index: int) -> bool:
         return True
     if "**Prompt:**" in document[entry.prompt]:
         return False
-    before = entries[index - 1].prompt_label if index else None
     return (
         index == 0
-        or (before is not None and document[before.span] == document[label])
         or (index + 1 < len(entries) and entries[index + 1].number == entry.number + 1)
         or (entry.answer_label is not None and labels.stands_alone(document, label))
     )
