@@ -4,6 +4,7 @@ import argparse
 import math
 import os
 import re
+import sys
 from importlib.util import find_spec
 
 from research_lint.lint.cli.options import (
@@ -36,7 +37,9 @@ def main(argv: list[str]) -> int:
     if options.diff:
         from research_lint.lint.cli.fix import fix_or_diff
 
-        return fix_or_diff(with_line_references(request)[0], options)
+        request, summary = with_line_references(request)
+        sys.stderr.writelines(f"{line}\n" for line in summary)
+        return fix_or_diff(request, options)
     fixed = None
     if options.fix:
         from research_lint.lint.fixing.run import fix

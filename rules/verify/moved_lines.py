@@ -4,10 +4,14 @@ Only `research-lint verify` runs this rule, on every kind of note. It reads `pat
 and `path#L12`, and compares those lines with what they held when the note's line was last
 committed. Lines that now stand elsewhere are an error. Lines that were changed or removed are a
 warning, and so are references whose history this clone lacks. URLs, code blocks and verbatim text
-are skipped.
+are skipped, and indentation doesn't count as a change.
+
+A shortened path, such as `cache.py:12`, is read as the one file that ends that way. Unless the note
+also has the whole path, that is a guess, and a move is only a warning. If the note's own commit
+changed the file, a reference that fits the code before or after that commit is right.
 
 Fix: writes the new line numbers, and the new path of a renamed file. It is unsafe if the
-frontmatter names a commit, if the path is shortened, or if the note's own commit changed the lines.
+frontmatter names a commit, if the file is a guess, or if the note's own commit changed the lines.
 
 The examples are from after two lines were added at the top of `src/cache.py`.
 
@@ -71,8 +75,9 @@ def check(checked: CheckedReferences) -> Iterator[Problem]:
 
 def _changed(written: str, verdict: Verdict) -> str:
     what = "the lines were changed or removed" if verdict.file else "the file was deleted"
+    guess = f", if it means `{verdict.file}`" if verdict.file and verdict.is_file_guessed else ""
     return (
-        f"`{written}` was cited in commit {verdict.commit[:10]}, and {what} since."
+        f"`{written}` was cited in commit {verdict.commit[:10]}, and {what} since{guess}."
         " Check the claim, and update this line of the note"
     )
 

@@ -203,6 +203,12 @@ def test_a_shortened_path_is_a_guess_and_an_ambiguous_one_is_not_judged():
     assert "Could not judge 2 line references: 2 not traced" in run(*VERIFY).stdout
 
 
+def test_a_bare_name_at_the_root_is_a_guess_if_other_files_have_it():
+    commit({"Cargo.toml": CODE, "web/Cargo.toml": CODE, NOTE: "Cargo.toml:8\n\n./Cargo.toml:8\n"})
+    commit({"Cargo.toml": SHIFTED})
+    assert reported() == [("warning", "unsafe"), MOVED]
+
+
 @pytest.mark.parametrize("is_committed", [False, True])
 def test_a_renamed_file_is_followed(is_committed):
     cite("src/app.py:8\n\n[app.py:8](../../src/app.py#L8)\n")
@@ -213,6 +219,17 @@ def test_a_renamed_file_is_followed(is_committed):
     if is_committed:
         commit_all()
     assert fixed() == "lib/main.py:10\n\n[lib/main.py:10](../../lib/main.py#L10)\n"
+
+
+def test_a_deleted_file_is_not_taken_for_an_earlier_one_of_its_name():
+    commit({APP: CODE})
+    git("mv", APP, "src/first.py")
+    commit_all()
+    cite("src/app.py:8\n")
+    os.remove(APP)
+    assert reported() == [CHANGED]
+    commit_all()
+    assert reported() == [CHANGED]
 
 
 def test_a_renamed_and_resaved_note_keeps_its_history():
@@ -280,6 +297,7 @@ def test_a_diff_writes_nothing_and_is_what_the_fix_does(tmp_path):
     commit({APP: SHIFTED})
     done = run("verify", "--diff")
     assert (done.returncode, git("status", "--porcelain").stdout) == (1, "")
+    assert "1 moved" in done.stderr
     (tmp_path / "patch").write_text(done.stdout)
     git("apply", tmp_path / "patch")
     assert Path(NOTE).read_text() == "src/app.py:10\n"

@@ -59,7 +59,8 @@ class History:
                 # Start again with more paths, because `order` holds only within one log.
                 pending |= found.keys()
                 pathspecs = [f"{spec}/" if spec else "" for spec in _pathspecs(pending)]
-                logged = self._log(pending)
+                limit = "--", *(f":(literal){spec[:-1]}" for spec in pathspecs if spec)
+                logged = self._log([*self._heads, *limit], limit)
             found |= {path: logged.get(path, []) for path in pending}
             added = [one for path in pending for one in found[path] if None in one.earlier]
             self._find_renames(added)
@@ -72,17 +73,25 @@ class History:
             pending = sources - found.keys()
         return found
 
-    def new_names(self, paths: Collection[str]) -> dict[str, str]:
-        """For those of `paths` that their latest revision renamed, the name that it gave them."""
-        logged = self._log(paths)
-        latest = [logged[path][0] for path in paths if path in logged]
-        self._find_renames(deleted := [revision for revision in latest if not revision.blob])
-        return {
-            revision.path: row.paths[1]
-            for revision in deleted
-            for _, row in self._renames_in(revision)
-            if row.paths[0] == revision.path
-        }
+    def new_names(self, paths: Collection[str], since: Collection[str]) -> dict[str, str]:
+        """The renames that start at `paths`, and those that follow on, after the commits `since`.
+
+        Of a path that was deleted several times, only the latest deletion counts.
+        """
+        bases = git.run(self._root, "merge-base", "--octopus", *since, ok=(0, 1)).split()
+        walk = "--no-merges", *self._heads, "--not", *(f"{base}^@" for base in bases), "--"
+        deletions = self._log(walk, ["--diff-filter=D"])
+        names: dict[str, str] = {}
+        while deleted := [deletions[p][0] for p in paths if p in deletions and p not in names]:
+            self._find_renames(deleted)
+            renames = {
+                revision.path: row.paths[1]
+                for revision in deleted
+                for _, row in self._renames_in(revision)
+                if row.paths[0] == revision.path
+            }
+            names, paths = names | renames, renames.values()
+        return names
 
     def load_files(self, wanted: Mapping[str, Collection[str]]) -> None:
         """Prepare `files` for these commits and base names. It is quickest in history's order.
@@ -117,13 +126,14 @@ class History:
             return False
         return b"\nparent " in git.read_object(self._root, revision.commit).partition(b"\n\n")[0]
 
-    def _log(self, paths: Collection[str]) -> dict[str, list[Revision]]:
-        """A merge counts as a revision only of the files that differ from every parent's."""
-        limit = "--", *(f":(literal){spec}" for spec in _pathspecs(paths) if spec)
-        walk = "rev-list", "--full-history", "--topo-order"
-        commits = git.run(self._root, *walk, *self._heads, *limit)
+    def _log(self, walk: Sequence[str], select: Sequence[str]) -> dict[str, list[Revision]]:
+        """The revisions by path. `walk` chooses the commits, and `select` the files in each.
+
+        A merge counts as a revision only of the files that differ from every parent's.
+        """
+        commits = git.run(self._root, "rev-list", "--full-history", "--topo-order", *walk)
         found = defaultdict(list)
-        diffs = self._diff_tree(commits, "--root", "-c", "--no-renames", *limit)
+        diffs = self._diff_tree(commits, "--root", "-c", "--no-renames", *select)
         for order, ((commit, *parents), rows) in enumerate(diffs):
             for (path,), (*before, blob) in rows:
                 earlier = [Version(path, old) if old else None for old in before[: len(parents)]]

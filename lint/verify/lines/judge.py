@@ -52,7 +52,7 @@ class Judge:
         variables = os.environ if project.request.pre_commit else {}
         self._pushed = variables.get("PRE_COMMIT_TO_REF", variables.get("PRE_COMMIT_LOCAL_BRANCH"))
         self._revisions: dict[str, list[Revision]] = {}
-        self._new_names: dict[str, str | None] = {}
+        self._new_names: dict[str, str] = {}
         self._lines = lru_cache(maxsize=256)(self._read_lines)
         self._alignment = lru_cache(maxsize=64)(
             lambda blob, path: align(self._lines(blob), self._lines_now(path))
@@ -62,8 +62,7 @@ class Judge:
         """The verdicts of each note's references. Give all the notes at once, for speed."""
         try:
             citations = self._citations(notes)
-            readings = (r for note in citations for c in note if c for r in c.readings if r)
-            self._follow_renames({reading.file.path for reading in readings})
+            self._follow_renames([citation for note in citations for citation in note if citation])
         except (git.GitError, OSError) as error:
             return [[_not_judged(error)] * len(note.references) for note in notes]
         return [list(map(self._verdict, note)) for note in citations]
@@ -152,11 +151,16 @@ class Judge:
             for (_, _, reference), origin in zip(note.references, origins, strict=True)
         ]
 
-    def _follow_renames(self, cited: set[str]) -> None:
-        while gone := {p for p in cited if not self._exists(p) and p not in self._new_names}:
-            renames = self._history.new_names(gone) | self._uncommitted_renames
-            self._new_names |= {path: renames.get(path) for path in gone}
-            cited = {renames[path] for path in gone if path in renames}
+    def _follow_renames(self, citations: list[_Citation]) -> None:
+        gone = [
+            (reading.file.path, citation.origin.revision.commit)
+            for citation in citations
+            for reading in filter(None, citation.readings)
+            if not self._exists(reading.file.path) and reading.file.path not in self._new_names
+        ]
+        if gone:
+            names, commits = map(set, zip(*gone, strict=True))
+            self._new_names |= dict.fromkeys(names, "") | self._history.new_names(names, commits)
 
     def _exists(self, path: str) -> bool:
         if path not in self._tracked or not self._tracked[path].mode.startswith("100"):
@@ -169,7 +173,9 @@ class Judge:
         seen = {""}
         while path not in seen and not self._exists(path):
             seen.add(path)
-            path = self._new_names[path] or ""
+            is_deletion_committed = any(path not in head for head in self._committed)
+            earlier = self._new_names.get(path, "") if is_deletion_committed else ""
+            path = self._uncommitted_renames.get(path, earlier)
         return "" if path in seen else path
 
     def _verdict(self, citation: _Citation | None) -> Verdict:

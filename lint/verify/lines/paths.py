@@ -43,8 +43,11 @@ def resolve(
     if reference.is_link or written.startswith("./"):
         exact.reverse()
     if found := [one for one in exact if one.path in spellings]:
-        is_either = found[0].path != found[-1].path and not reference.is_link
-        return Resolved(spellings[found[0].path], found[0].start, is_either)
+        # A bare `Cargo.toml` may be the one at the root, or short for any other.
+        has_rival = found[0].path != found[-1].path or ("/" not in written and len(files) > 1)
+        return Resolved(
+            spellings[found[0].path], found[0].start, has_rival and not reference.is_link
+        )
     if reference.is_link or not (looks_like_a_path(reference) or written[0].isupper()):
         return None
     paths = [path for key, path in spellings.items() if may_name(reference, key)]
