@@ -2,27 +2,29 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from typing import Any
 from unicodedata import category
 
 from research_lint.lint.markdown.document import Document
-from research_lint.lint.markdown.links import stock_parser
-
-if TYPE_CHECKING:
-    from markdown_it.token import Token
+from research_lint.lint.markdown.links import parse_blocks, parts_of
 
 _MARKUP = re.compile(r"[\[<&\\_]")
 _NOT_A_WORD = re.compile(r"[^\w\- ]")
 _HTML_ANCHOR = r"""(?i)\s(?:id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>]++))"""
+_HTML_HEADING = r"(?is)<h[1-6]\b[^<>]*+>((?:(?!</?h[1-6]).)*+)</h"
 # Not GitHub's, but most site generators let a heading end in `{#name}`.
 _CUSTOM_ANCHOR = r"\{:? ?#([^\s{}]++)"
 
 
-def slug(heading: str) -> str:
+def slug(heading: str, references: dict[str, Any] | None = None) -> str:
     """The anchor of a heading's Markdown text."""
     if _MARKUP.search(heading):
-        heading = _shown_text(stock_parser().parseInline(heading)[0])
-    return _slug_of_text(heading)
+        parts = parts_of(heading, references or {})
+        heading = "".join(part.content for part in parts if part.type in ("text", "code_inline"))
+    # GitHub keeps combining marks, such as the vowels of Hindi and Thai, which `\w` leaves out.
+    kept = _NOT_A_WORD.sub(lambda c: c[0] if category(c[0])[0] == "M" else "", heading.lower())
+    return kept.replace(" ", "-")
 
 
 def anchors(document: Document) -> dict[int, str]:
@@ -33,28 +35,18 @@ def anchors(document: Document) -> dict[int, str]:
 
 
 def all_anchors(document: Document) -> set[str]:
-    """Those of nested headings and of HTML too, in lower case. This takes a full parse."""
-    tokens = stock_parser().parse(document[document.body])
-    headings = [tokens[at + 1] for at, token in enumerate(tokens) if token.type == "heading_open"]
-    found = set(_numbered(_slug_of_text(_shown_text(heading)) for heading in headings))
-    for heading in headings:
-        found.update(re.findall(_CUSTOM_ANCHOR, heading.content))
-    parts = (part for token in tokens for part in token.children or [token])
-    for html in (part.content for part in parts if part.type.startswith("html_")):
-        found.update(map("".join, re.findall(_HTML_ANCHOR, html)))
-        titles = re.findall(r"(?is)<h[1-6]\b[^<>]*+>((?:(?!</?h[1-6]).)*+)</h", html)
-        found.update(slug(title.strip()) for title in titles)
-    return {name.lower() for name in found}
-
-
-def _shown_text(inline: "Token") -> str:
-    return "".join(t.content for t in inline.children or () if t.type in ("text", "code_inline"))
-
-
-def _slug_of_text(text: str) -> str:
-    # GitHub keeps combining marks, such as the vowels of Hindi and Thai, which `\w` leaves out.
-    kept = _NOT_A_WORD.sub(lambda c: c[0] if category(c[0])[0] == "M" else "", text.lower())
-    return kept.replace(" ", "-")
+    """Those of nested headings and of HTML too. This takes a full parse."""
+    references: dict[str, Any] = {}
+    tokens = parse_blocks(document[document.body], references)
+    headings = [inner.content for outer, inner in pairwise(tokens) if outer.type == "heading_open"]
+    found = set(_numbered(slug(heading, references) for heading in headings))
+    found.update(re.findall(_CUSTOM_ANCHOR, "\n".join(headings)))
+    for token in (token for token in tokens if "<" in token.content):
+        parts = parts_of(token.content, references) if token.type == "inline" else [token]
+        for html in (part.content for part in parts if part.type.startswith("html_")):
+            found.update(map("".join, re.findall(_HTML_ANCHOR, html)))
+            found.update(slug(title.strip()) for title in re.findall(_HTML_HEADING, html))
+    return found
 
 
 def _numbered(slugs: Iterable[str]) -> Iterator[str]:

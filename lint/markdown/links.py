@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.document import Document
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _ABSOLUTE = r"<?(?:[A-Za-z][A-Za-z0-9+.-]*+:|//)"
 # Every place where a destination could start. It may be on the next line, inside a block quote.
@@ -88,15 +89,31 @@ def stock_parser() -> "MarkdownIt":
     return MarkdownIt("commonmark", {"maxNesting": 120}).enable(["table", "strikethrough"])
 
 
+def parse_blocks(text: str, references: dict[str, Any]) -> list["Token"]:
+    """Fills `references` too. Inline syntax takes most of the time, so it is left to `parts_of`."""
+    parser = stock_parser()
+    tokens: list[Token] = []
+    parser.block.parse(text.replace("\0", "\ufffd"), parser, {"references": references}, tokens)
+    return tokens
+
+
+def parts_of(inline: str, references: dict[str, Any]) -> list["Token"]:
+    return stock_parser().parseInline(inline, {"references": references})[0].children or []
+
+
 def _destinations(text: str, with_unused: bool) -> set[str]:
-    found: dict[str, dict[str, dict[str, str]]] = {}
-    pending = stock_parser().parse(text, found)
+    references: dict[str, Any] = {}
+    blocks = parse_blocks(text, references)
     # `[^1]: text` is a footnote on GitHub, and a definition to this parser.
-    defined = found.get("references", {})
-    footnotes = {one["href"] for label, one in defined.items() if label[0] == "^"}
-    addresses = {one["href"] for one in defined.values()} if with_unused else set()
-    while pending:
-        token = pending.pop()
-        pending += token.children or ()
-        addresses.add(str(token.attrs.get("href") or token.attrs.get("src") or ""))
-    return addresses - footnotes
+    footnotes = {one["href"] for label, one in references.items() if label[0] == "^"}
+    defined = {one["href"] for one in references.values() if one["href"].startswith(_TAG)}
+    found = defined.copy() if with_unused else set()
+    sign = "[" if defined - found - footnotes else _TAG
+    for block in blocks:
+        is_wanted = block.type == "inline" and sign in block.content
+        pending = parts_of(block.content, references) if is_wanted else []
+        while pending:
+            token = pending.pop()
+            pending += token.children or ()
+            found.add(str(token.attrs.get("href") or token.attrs.get("src") or ""))
+    return found - footnotes
