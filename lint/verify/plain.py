@@ -73,6 +73,7 @@ def _reading(text: str) -> Reading:
 
 def _rendered(markdown: str) -> str:
     return "".join(
-        (ITEM if kind == "item" else PARAGRAPH) + (without_tags(text) if kind == "html" else text)
+        (ITEM if kind == "item" else PARAGRAPH)
+        + mark_blank_lines(without_tags(text) if kind == "html" else text)
         for kind, text in rendered_blocks(markdown)
     )

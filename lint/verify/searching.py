@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from research_lint.lint.conventions.branch.evidence import CUT_FLAWS, Flaws, Search
+from research_lint.lint.conventions.branch.evidence import Flaws, Search
 from research_lint.lint.core.spans import Span
 from research_lint.lint.verify.closest import closest_passage
 from research_lint.lint.verify.context import flaws_of
@@ -43,19 +43,12 @@ def search_page(page: Page, quotes: list[str]) -> list[Search]:
         del reading  # On a large page, each copy of the text counts.
         find = partial(finder, text=text)
         for quote, ways in [] if hash(text) in seen else list(pending.items()):
-            match = _best_match(text, ways, find)
-            if match is None:
-                if not doubt:
-                    miss = _miss(text, ways, find)
-                    misses[quote] = max(misses.get(quote, miss), miss, key=_closeness)
-            elif doubt:
-                searches.setdefault(quote, Search(doubt=doubt))
-            elif CUT_FLAWS.isdisjoint(match.flaws):
-                searches[quote] = _found(text, match)
+            if match := _best_match(text, ways, find):
+                searches[quote] = Search(doubt=doubt) if doubt else _found(text, match)
                 del pending[quote]
-            else:
-                # Another reading may have the same parts side by side.
-                searches.setdefault(quote, _found(text, match))
+            elif not doubt:
+                miss = _miss(text, ways, find)
+                misses[quote] = max(misses.get(quote, miss), miss, key=_closeness)
         seen.add(hash(text))
         del text, find
         if not pending:

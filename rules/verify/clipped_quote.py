@@ -4,6 +4,10 @@ Only `research-lint verify` runs this rule, on quotes that it found. It reports 
 within three words of a negation in the same clause, stops just before a negation or a condition,
 or has fewer than three words.
 
+V3 and V4 know the negations and conditions of English, German, French, Spanish, Portuguese,
+Italian, Dutch, Swedish, Danish, Norwegian, Polish, Russian, Ukrainian, Chinese, Japanese and
+Korean.
+
 Fix: none. Quote the whole sentence.
 
 Bad:

@@ -4,9 +4,17 @@ Only `research-lint verify` runs this rule. It reports a quote that was not foun
 source could be read, or if one of them has a near copy that differs. It also reports a quote whose
 line names one source, when only another has the words.
 
-White space, quotation marks, dashes, markup, the first letter's case and the closing punctuation
-may differ. `...`, `…` and `[…]` mark cuts, and the parts must come in order. `[Editorial brackets]`
-may add or replace a few words, but not a negation or a number.
+`...`, `…` and `[…]` mark cuts, and the parts must come in order. `[Editorial brackets]` may add or
+replace a few words, but not a negation or a number.
+
+| Forgiven | Not forgiven |
+|---|---|
+| White space, Unicode composition, ligatures | Another word, number, sign or negation |
+| The kind of quotation mark or dash | Part of a word: `28` in `1.28`, `can` in `can't` |
+| Markdown, HTML or reST markup, list markers | `106` for 10⁶, or text that is struck out |
+| Footnote and citation marks, a comment's `#` | Two words for one, except in a PDF |
+| Line-end hyphens, running heads at a page break | Other punctuation inside the quote |
+| The first letter's case, the closing punctuation | Any other letter's case: `must` for `MUST` |
 
 Fix: none. Copy the source's own words, or drop the finding.
 

@@ -5,6 +5,10 @@ source could not be read. The quote may well be right: an error status, a time-o
 page that a script builds or a test with no file says nothing against it. Nor does a page that has
 changed since the lock recorded the quote. The message gives the reason for each source.
 
+A `local` source's path may end in `#L10`, `:10-20` or `(lines 10-20)`, and the whole file is
+searched. A GitHub `/blob/` address is read as the raw file. A reply of 429 or 503 with a
+`Retry-After` within `--timeout` is retried twice.
+
 Fix: none. Cite a copy that can be read, save a test's output in the project, or check it yourself.
 
 Bad:

@@ -69,6 +69,7 @@ def test_a_word_negates_only_in_its_own_language():
         ("html", f"<p>The pool is fast.</p><p>{FILLER}</p><p>Old clients are broken.</p>"),
         ("html", f"The pool is fast.<br><br>{FILLER}<br> <br>Old clients are broken."),
         ("html", f"<pre>The pool is fast.\n\n{FILLER}\n\nOld clients are broken.</pre>"),
+        ("text", f"    The pool is fast.\n\n    {FILLER}\n\n    Old clients are broken.\n\f"),
         ("html", f"The pool is fast. {FILLER * 12} Old clients are broken."),
         ("text", f"The pool is fast.\r\n\r\n{FILLER}\r\n\r\nOld clients are broken."),
         (
