@@ -61,7 +61,7 @@ def read_html(html: bytes) -> Content:
     if html.count(b"<") > limits.HTML_TAGS:
         raise SourceError(f"it has more than {limits.HTML_TAGS:,} tags")
     page = LexborHTMLParser(html)
-    return Content(_readings(page), _doubt(page))
+    return Content(_readings(page), lambda: _doubt(page))
 
 
 def _readings(page: LexborHTMLParser) -> Iterator[Reading]:

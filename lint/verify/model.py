@@ -2,9 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from research_lint.lint.conventions.branch.evidence import CheckedBranch as CheckedBranch
 from research_lint.lint.conventions.branch.evidence import Failure, Search
-from research_lint.lint.conventions.branch.evidence import Verdict as Verdict
 
 Format = Literal["html", "pdf", "text"]
 

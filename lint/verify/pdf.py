@@ -47,7 +47,7 @@ def read_pdf(body: bytes) -> Content:
     blank = sum(is_scant(page, 20) for page in pages)
     is_scan = blank > len(pages) / 2 or is_scant("".join(pages))
     doubt = "the PDF has next to no text: it may be a scan" if is_scan else ""
-    return Content(_readings(document, pages), doubt)
+    return Content(_readings(document, pages), lambda: doubt)
 
 
 def _readings(document: Any, pages: list[str]) -> Iterator[Reading]:

@@ -26,11 +26,14 @@ _NEXT_LINE_STRING = re.compile(r'\\n",\s*"')
 
 
 def read_plain(text: str, *, is_local: bool) -> Content:
+    return Content(_readings(text), lambda: _doubt(text, is_local))
+
+
+def _doubt(text: str, is_local: bool) -> str:
     # A short file in the project is the whole file. A short reply may be a server's error message.
     if is_scant(text, 1) if is_local else is_scant(text):
-        return Content(_readings(text), "it has next to no text")
-    may_be_wall = not is_local and is_scant(text, MOST_LETTERS_ON_A_WALL)
-    return Content(_readings(text), wall_notice(text) if may_be_wall else "")
+        return "it has next to no text"
+    return wall_notice(text) if not is_local and is_scant(text, MOST_LETTERS_ON_A_WALL) else ""
 
 
 def with_plain_strings(code: str) -> str:

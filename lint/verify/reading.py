@@ -33,7 +33,9 @@ def read_page(page: Page) -> Content:
             content = read_plain(text, is_local=page.is_local)
     except ModuleNotFoundError as error:
         raise SourceError(f"reading {page.format.upper()} needs the extra `verify`") from error
-    return content._replace(doubt="much of its text can't be decoded") if is_garbled else content
+    if is_garbled:
+        return content._replace(doubt=lambda: "much of its text can't be decoded")
+    return content
 
 
 def _decode(page: Page) -> str:

@@ -53,9 +53,10 @@ def search_page(page: Page, quotes: list[str]) -> list[Search]:
         del text, find
         if not pending:
             break
-    for quote, miss in misses.items():
-        doubt = miss.doubt or ("" if miss.is_near_copy else page.doubt or content.doubt)
-        searches.setdefault(quote, miss._replace(doubt=doubt))
+    doubt = (page.doubt or content.doubt()) if pending else ""
+    for quote in pending:
+        miss = misses[quote]
+        searches[quote] = miss if miss.is_near_copy else miss._replace(doubt=miss.doubt or doubt)
     return [searches[quote] for quote in quotes]
 
 

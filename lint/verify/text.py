@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 # Plain text can't say all that a reader sees, so control characters stand for the rest.
@@ -51,8 +51,8 @@ class Reading(NamedTuple):
 class Content(NamedTuple):
     readings: Iterable[Reading]
     """The plainest comes first. The others are computed only if it lacks a quote."""
-    doubt: str = ""
-    """Why this may not be the page that the quote's writer saw."""
+    doubt: Callable[[], str]
+    """Why this may not be the page that the quote's writer saw. Asked only after a miss."""
 
 
 def fold(text: str) -> str:
