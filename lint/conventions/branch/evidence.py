@@ -22,7 +22,7 @@ Flaw = Literal[
 ]
 Flaws = dict[Flaw, str]
 """How a quote that was found may mislead, each with the source's word for it, if known."""
-_CUT_FLAWS: frozenset[Flaw] = frozenset(["hidden-negation", "distant-parts"])
+CUT_FLAWS: frozenset[Flaw] = frozenset(["hidden-negation", "distant-parts"])
 
 
 class Search(NamedTuple):
@@ -83,7 +83,7 @@ class CheckedQuote(NamedTuple):
         numbers = self.finders if self.named is None else [self.named]
         return min(
             ((number, self.searches[number]) for number in numbers),
-            key=lambda item: (len(_CUT_FLAWS & item[1].flaws.keys()), len(item[1].flaws)),
+            key=lambda item: (len(CUT_FLAWS & item[1].flaws.keys()), len(item[1].flaws)),
         )
 
     @property
