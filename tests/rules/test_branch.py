@@ -809,7 +809,8 @@ def test_a_forgotten_mark_swallows_no_finding():
     assert reported(text) == [("B5", None)]
 
 
-@pytest.mark.parametrize("seed", range(60))
+# In the last three, a conflict's quote holds a Quote label or a code fence.
+@pytest.mark.parametrize("seed", [*range(60), 1070, 3056, 5083])
 def test_safe_fixes_keep_quotes_that_imitate_structure(seed):
     generated = branch_files.generate(seed)
     fixed = api.fix_text(generated.text, branch_files.PATH)

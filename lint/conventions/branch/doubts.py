@@ -26,7 +26,10 @@ _SOURCES_FOLLOW = re.compile(rf"{quotes.LINE_TAIL}[\s>*_+-]*+{quotes.SOURCES_LAB
 
 def second_readings(branch: Branch) -> list[Span]:
     text = branch.document.text
-    unclosed = [(at, at) for at in quotes.read_position_quotes(text, *branch.document.body)[1]]
+    # The reader looks for these last, so a Quote label inside one may have hidden its end.
+    found, unread = quotes.read_position_quotes(text, *branch.document.body)
+    starts = unread + [start for start, _ in found]
+    unclosed = [(at, at) for at in starts if not holds(branch.quotes, at)]
     openings = sorted(branch.quotes + unclosed)
     headings = {
         line.span(1): section_named(line[2].strip("# \t")) or read_heading(text, *line.span(1))[0]
