@@ -16,6 +16,11 @@ def whole_text(new: object) -> Edit:
     return lambda text: new if isinstance(new, str) else None
 
 
+def inserted(text: str, after_line: int, new: object) -> str:
+    lines = text.split("\n")
+    return "\n".join([*lines[:after_line], str(new), *lines[after_line:]])
+
+
 def replaced(text: str | None, old: object, new: object, *, everywhere: bool = False) -> str | None:
     """None if `old` isn't there, in which case the tool fails."""
     if text is None or not (old and isinstance(old, str) and isinstance(new, str)):

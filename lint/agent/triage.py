@@ -1,4 +1,4 @@
-"""Rules out other people's files with as few imports as will do: this runs around every write."""
+"""Rules out files that no convention could recognise, before the rules and parsers load."""
 
 from research_lint.lint.config.request import Request
 from research_lint.lint.core.paths import base_name, is_markdown

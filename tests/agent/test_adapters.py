@@ -84,6 +84,7 @@ def text_after(text, tool, arguments):
         ("Edit", {"old_string": '"a"', "new_string": "c"}, "a c\n"),
         ("Edit", {"old_string": "absent", "new_string": "c"}, None),
         ("Edit", {"path": "f", "old_str": "a ", "new_str": ""}, "“a”\n"),
+        ("Edit", {"path": "f", "insert_line": 1, "new_str": "b"}, "a “a”\nb\n"),
         ("MultiEdit", {"edits": [{"old_string": "a", "new_string": x} for x in "xy"]}, "x “y”\n"),
         ("apply_patch", {"command": patch("*** Delete File: f")}, ""),
         ("apply_patch", {"command": patch("*** Update File: f", '-a "a" ', "+b")}, "b\n"),

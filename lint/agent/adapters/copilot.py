@@ -3,7 +3,7 @@
 import json
 
 from research_lint.lint.agent.adapters import claude
-from research_lint.lint.agent.edits import replaced, whole_text
+from research_lint.lint.agent.edits import inserted, replaced, whole_text
 from research_lint.lint.agent.event import Change, Event, Fields, Reply, text_field
 
 
@@ -29,6 +29,8 @@ def changes(cwd: str, fields: Fields) -> list[Change]:
     if "file_text" in arguments:
         return [Change(cwd, name, whole_text(arguments["file_text"]))]
     old, new = arguments.get("old_str"), arguments.get("new_str", "")
+    if isinstance(line := arguments.get("insert_line"), int):
+        return [Change(cwd, name, lambda text: inserted(text, line, new))]
     return [Change(cwd, name, lambda text: replaced(text, old, new))]
 
 

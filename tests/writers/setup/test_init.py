@@ -277,16 +277,27 @@ def test_a_driver_that_the_user_chose_stays_in_force(project):
     assert drivers == ["union", "research-lint"]
 
 
-def test_a_merge_has_markers_once_the_command_is_gone(project):
+def merge_two_versions(path, base, ours, theirs):
+    for branch, text in (("base", base), ("theirs", theirs), ("ours", ours)):
+        git("checkout", "-b", branch, *(["base"] if branch != "base" else []))
+        write_tree(".", {path: text})
+        commit_all()
+    return git("merge", "theirs", check=False).returncode, Path(path).read_text()
+
+
+def test_the_driver_keeps_the_entries_of_both_sides():
+    init()
+    entry = "\n### Q{}\n\n**Prompt:**\n\nWhose?\n\n**Answer:**\n\n{}\n\n---\n".format
+    ours, theirs = LOG + entry(3, "Ours."), LOG + entry(3, "Theirs.")
+    assert merge_two_versions(LOG_PATH, LOG, ours, theirs) == (0, ours + entry(4, "Theirs."))
+
+
+def test_a_merge_has_markers_once_the_command_is_gone():
     init()
     driver = git("config", "merge.research-lint.driver").stdout.strip()
     git("config", "merge.research-lint.driver", driver.replace("/research-lint", "/gone"))
-    for branch in ("base", "theirs", "ours"):
-        git("checkout", "-b", branch, *(["base"] if branch != "base" else []))
-        write_tree(project, {"a.md": f"From {branch}.\n"})
-        commit_all()
-    assert git("merge", "theirs", check=False).returncode == 1
-    assert "From ours.\n=======\nFrom theirs." in Path("a.md").read_text()
+    status, text = merge_two_versions("a.md", "Base.\n", "Ours.\n", "Theirs.\n")
+    assert (status, "Ours.\n=======\nTheirs." in text) == (1, True)
 
 
 @pytest.mark.skipif(not shutil.which("prettier"), reason="Prettier is not installed")
