@@ -34,18 +34,20 @@ def main(argv: list[str]) -> int:
     from research_lint.lint.verify.run import verify
 
     request = request_from(options)._replace(command="verify", pre_commit=options.pre_commit)
+    traced, summary = with_line_references(request)
     if options.diff:
         from research_lint.lint.cli.fix import fix_or_diff
 
-        request, summary = with_line_references(request)
         sys.stderr.writelines(f"{line}\n" for line in summary)
-        return fix_or_diff(request, options)
+        return fix_or_diff(traced, options)
     fixed = None
     if options.fix:
         from research_lint.lint.fixing.run import fix
 
         # The fixes come first, because they shift the quotes that are then looked for.
-        fixed = fix(with_line_references(request)[0], unsafe=options.unsafe_fixes)
+        fixed = fix(traced, unsafe=options.unsafe_fixes)
+        if fixed.fixed:
+            traced, _ = with_line_references(request)
     access = Access(
         allowed_hosts=frozenset(options.allow_host),
         seconds=options.timeout,
@@ -54,9 +56,10 @@ def main(argv: list[str]) -> int:
         is_offline=options.offline,
         proxy=options.proxy or "",
     )
-    report, projects, is_cut_off = verify(request, access, lock=options.lock)
+    report, projects, is_cut_off = verify(traced, access, lock=options.lock)
     if options.write_baseline and not is_cut_off:
         return record_baseline(options.write_baseline, projects)
+    report = report._replace(remarks=(*report.remarks, *summary))
     if fixed:
         report = report._replace(
             fixed=fixed.fixed,

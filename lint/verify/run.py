@@ -1,4 +1,4 @@
-"""One `verify` run: search the sources of quotes, trace line references, and report."""
+"""One `verify` run: read the branch files, search their sources, and report through the engine."""
 
 from collections import Counter
 from typing import NamedTuple, get_args
@@ -15,7 +15,6 @@ from research_lint.lint.engine.run import check_projects, combine, open_projects
 from research_lint.lint.project.scope import Scope
 from research_lint.lint.verify.checking import check_branches
 from research_lint.lint.verify.citations import Citations, citations
-from research_lint.lint.verify.lines.subjects import with_line_references
 from research_lint.lint.verify.locking import open_lock, update_lock
 from research_lint.lint.verify.model import Access
 
@@ -36,7 +35,6 @@ class _Cited(NamedTuple):
 
 def verify(request: Request, access: Access, *, lock: bool = False) -> Verified:
     """With `lock`, record what was found in each project's lock."""
-    request, about_lines = with_line_references(request)
     cited = _citations(request)
     locks = {root: open_lock(root, request.changed_since, repair=lock) for root in cited.roots}
     checked = check_branches(list(cited.files.values()), locks, access)
@@ -47,12 +45,11 @@ def verify(request: Request, access: Access, *, lock: bool = False) -> Verified:
         return ([found], found.is_settled) if found else ([], True)
 
     subjects = {**request.subjects, "quote": checked_branch}
-    projects = check_projects(request._replace(subjects=subjects))
+    projects = check_projects(request._replace(subjects=subjects, use_workers=False))
     verdicts = Counter(quote.verdict for branch in checked.branches for quote in branch.quotes)
     remarks = [
         f"Looked for {plural(verdicts.total(), 'quote')}: {verdicts['found']} found, "
-        f"{verdicts['not_found']} not found, {verdicts['unverified']} unverified.",
-        *about_lines,
+        f"{verdicts['not_found']} not found, {verdicts['unverified']} unverified."
     ]
     for root in locks if lock and not checked.is_cut_off else ():
         # An entry is unused only if no file of the project needs it, whatever this run covers.

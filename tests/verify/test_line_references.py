@@ -152,6 +152,13 @@ def test_a_repeated_line_is_told_apart_by_its_neighbours():
     assert fixed() == "b: src/app.py:5\n\nc: src/app.py:2\n"
 
 
+def test_common_lines_are_found_if_they_occur_once_together():
+    commit({APP: "one\nlock()\nunlock()\ntwo\nunlock()\nlock()\n", NOTE: "src/app.py:2-3\n"})
+    commit({APP: "1\n2\nlock()\nunlock()\n3\ntwo\nunlock()\nlock()\n"})
+    assert "0 in place, 1 moved" in run(*VERIFY, "--fix").stdout
+    assert Path(NOTE).read_text() == "src/app.py:3-4\n"
+
+
 def test_a_fix_keeps_the_warning_beside_it_and_an_edit_clears_it():
     cite("Both src/app.py:8 and src/app.py:20.\n")
     commit({APP: SHIFTED.replace("step(20)", "other()")})

@@ -221,12 +221,13 @@ class Judge:
         block = old[start:stop]
         if new[start : start + len(block)] == block:
             return 0
-        if (at := only_start(block, new)) is not None and only_start(block, old) is not None:
-            return at - start
-        # The text occurs several times, so the lines around it must tell which one this is.
         pairs = self._alignment(blob, path)
         shifts = {pairs[n] - n if n in pairs else None for n in range(start, start + len(block))}
-        return shifts.pop() if len(shifts) == 1 else None
+        if len(shifts) == 1 and None not in shifts:
+            return shifts.pop()
+        # Lines that each occur several times may still occur only once together.
+        at = only_start(block, new) if len(block) > 1 else None
+        return None if at is None or only_start(block, old) is None else at - start
 
     def _lines_now(self, path: str) -> list[str]:
         """git's own copy is used where it can be, since a filter may alter the one on disk."""
