@@ -1,11 +1,18 @@
 """Measures V6 on real repositories, against an oracle that shares no code with it.
 
-Usage: python benchmarks/moved_lines.py [--notes GLOB] CLONE...
+Usage: python benchmarks/moved_lines.py [--notes FOLDER/] CLONE...
        python benchmarks/moved_lines.py --speed CLONE
 
 The oracle asks `git blame` for each reference's commit, and `git show` for the cited lines then
 and now. `--speed` times 1,000 references, in 100 notes that were added over the whole history.
 Each run works in a temporary clone.
+
+The figures in docs/line-references.md are from these GitHub repositories, by `--notes`:
+
+  thoughts/  apache/struts, K-Mistele/mcplatform, axel-nyman/balance-backend, FaabB/auto-battle-1,
+             dimakrest/trading-analyst
+  docs/      fagemx/edda
+  doc/       sozu-proxy/sozu, AdamWhitehurst/bevy-lightyear-template
 """
 
 import argparse
