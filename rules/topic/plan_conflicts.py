@@ -34,7 +34,9 @@ from research_lint.rules.branch.reconciled_conflict import RECONCILING
 
 _DECIDING = (
     r"(?i)\b(?:(?:resolution|verdict|winner|conclusion|recommendation)[*_]*:|the better view"
-    r"|on balance|(?:Position )?(?-i:[A-Z]) (?:wins|is (?:right|correct|wrong|outdated))\b)"
+    r"|on balance|(?:Position )?(?-i:[A-Z]) (?:wins|is (?:right|correct|wrong|outdated))\b"
+    r"|(?:go with|prefer|follow|trust) (?:Position )?(?-i:[A-Z])\b"
+    r"|is (?:more|less) (?:credible|reliable|authoritative))"
 )
 _SCAFFOLD = r"(?i)\([^()\n]*\)|\b(?:positions?|sources?|in|and|vs|both|branch|see|[a-z][0-9]*)\b"
 # A quote that isn't in a usual entry costs a pass over the section. These limits on the characters
@@ -63,7 +65,7 @@ def check(plan: Plan) -> Iterator[Problem]:
         else:
             message = f"the plan leaves out a conflict in {name}, whose first side is {words}"
         yield Problem(nearest or heading, message, about=f"{path} {comparable(quotes[0])}")
-    for entry in plan.conflicts.entries:
+    for entry in plan.conflicts:
         spans = [quote for position in entry.positions for quote in position.quotes]
         if any(comparable(plan.document[span]) in repeated for span in spans):
             yield from _reconciliation(plan, entry, min(spans)[1], max(spans)[1])
@@ -76,7 +78,7 @@ class _Copies:
         self._document = document = plan.document
         self._searched = self._compared = 0
         parts = [(s.heading.end, s.end) for s in plan.conflict_sections] or [document.body]
-        sides = (side for entry in plan.conflicts.entries for side in entry.positions)
+        sides = (side for entry in plan.conflicts for side in entry.positions)
         self._quotes = {comparable(document[q]): q for side in sides for q in side.quotes}
         visible = mask(document.text, document.comments)
         unquoted = mask(visible, plan.prose.quotes)

@@ -33,7 +33,7 @@ def test_the_examples():
     clean, drift = (run(cwd=REPOSITORY / "examples" / name) for name in ("clean", "drift"))
     assert (clean.returncode, clean.stdout) == (
         0,
-        "Checked 1 section, 1 log, 1 branch file and 5 notes: no violations.\n",
+        "Checked 1 section, 1 log, 2 branch files and 8 notes: no violations.\n",
     )
     assert drift.returncode == 1
 

@@ -133,6 +133,13 @@ def test_the_example_is_clean_and_every_file_is_counted():
         plan((WHERE, f"{WHERE}\n  ▸Die Spezifikation ist hier glaubwürdiger.")),
         "P3 warning: may take a side",
     ),
+    case("in the next item", plan((WHERE, f"{WHERE[2:]}. ▸Go with A.")), "P3: reconciles"),
+    case(
+        "the next item is no second conflict",
+        plan((WHERE, WHERE[2:]), ("cts: 1", "cts: ▸0")),
+        "P2 safe: expected 1",
+        fixed=plan((WHERE, WHERE[2:])),
+    ),
     case("a closing remark", plan((WHERE, f"{WHERE}\n\nBranch 2 hedges once, but has none."))),
     case("a title", plan(("- [Position A", "- **Safe but slow** (declared): [Position A"))),
     case("a link's words", plan(("A in [Validators]", "A in [Small but strong tags]"))),

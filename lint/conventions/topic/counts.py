@@ -44,7 +44,7 @@ def conflicts(plan: Plan) -> Count:
     declared = [quotes for branch in plan.synthesized.values() for quotes in branch.conflicts]
     least = len({frozenset(map(comparable, quotes)) for quotes in declared})
     is_whole = all(branch.has_all_conflicts for branch in plan.branches.values())
-    has_no_other = least == len(declared) == len(plan.conflicts.entries)
+    has_no_other = least == len(declared) == len(plan.conflicts)
     return Count(least, math.inf, least if is_whole and has_no_other else None)
 
 

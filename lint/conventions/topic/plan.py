@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from urllib.parse import unquote
 
 from research_lint.lint.conventions.branch.conflicts import read_conflicts
-from research_lint.lint.conventions.branch.model import Conflicts
+from research_lint.lint.conventions.branch.model import Conflict
 from research_lint.lint.conventions.branch.prose import Prose, read_prose
 from research_lint.lint.conventions.topic.contents import Summary, branches_of, is_sub_branch
 from research_lint.lint.core.convention import File, Model
@@ -21,6 +21,7 @@ from research_lint.lint.markdown.outline import Block
 
 _RANKING = r"(?i)[\W_0-9]*+(?:ranked branches|branch ranking|branches[\W_]*+(?:ranked|\Z))"
 _CONFLICTS = r"(?i)[\W_0-9]*+(?:[\w-]+ ){0,2}(?:conflicts|contradictions|disagreements)\b"
+_ORIGINS = r"[\W_]*+(?:A|[Bb]oth)[*_]* (?:and B )?(?:in|from) "
 _UNFINISHED = r"(?i)in[ _-]?progress|draft|pending"
 
 
@@ -141,9 +142,17 @@ class Plan(Model):
         return self._sections(_CONFLICTS)
 
     @cached_property
-    def conflicts(self) -> Conflicts:
+    def conflicts(self) -> list[Conflict]:
         spans = [(section.heading.end, section.end) for section in self.conflict_sections]
-        return read_conflicts(self.prose.text, spans, sorted(self.prose.quotes + self.prose.quoted))
+        text, entries = self.prose.text, list[Conflict]()
+        quotes = sorted(self.prose.quotes + self.prose.quoted)
+        for entry in read_conflicts(text, spans, quotes).entries:
+            # The list item that says where the sides are from belongs to the one above it.
+            if entries and re.compile(_ORIGINS).match(text, *entry.span):
+                entries[-1] = entries[-1]._replace(span=(entries[-1].span[0], entry.span[1]))
+            else:
+                entries.append(entry)
+        return entries
 
     def own_links(self) -> list[Span]:
         """The links that P1 judges, so that no other rule reports a dead one again."""
@@ -151,7 +160,7 @@ class Plan(Model):
         return [target.span for rank in ranks for target in rank.targets]
 
     def units(self) -> list[Span]:
-        spans = sorted([r.span for r in self.ranks] + [c.span for c in self.conflicts.entries])
+        spans = sorted([r.span for r in self.ranks] + [c.span for c in self.conflicts])
         return [span for before, span in pairwise([(0, 0), *spans]) if before[1] <= span[0]]
 
     def verbatim(self) -> list[Span]:

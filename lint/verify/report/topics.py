@@ -87,7 +87,7 @@ def _topic(
     if plan:
         conflicts += (
             _conflict(project.shown(plan.file.path), plan.document, entry, {})
-            for entry in plan.conflicts.entries
+            for entry in plan.conflicts
             if not (wording := _wording(plan.document, entry)) or not wording <= declared
         )
     query, stale_after = (
