@@ -69,9 +69,9 @@ header .facts { margin-top: .8rem; }
 table { width: 100%; border-collapse: collapse; font-size: .92rem; }
 th, td { padding: .42rem .8rem; }
 tbody tr { border-top: 1px solid var(--line); }
-tr > :first-child { min-width: 13rem; text-align: left; }
+tr > :first-child { min-width: 23rem; text-align: left; }
 tr > :not(:first-child) {
-  width: 2.5rem; min-width: 2.1rem; padding-inline: 0; border-left: 1px solid var(--line);
+  width: 2.5rem; min-width: 2rem; padding-inline: 0; border-left: 1px solid var(--line);
   text-align: center; white-space: nowrap;
 }
 thead a { color: var(--ink); }
@@ -103,6 +103,7 @@ mark.number {
   text-decoration: underline wavy; text-underline-offset: .2em;
 }
 del { color: var(--bad); }
+del + ins { margin-left: .3em; }
 ins { color: var(--good); font-weight: 600; }
 dl { display: grid; grid-template-columns: 4.2rem 1fr; gap: .25rem .5rem; align-items: baseline; }
 dl { margin-top: .7rem; font-size: .9rem; }
@@ -116,7 +117,7 @@ dl { margin-top: .7rem; font-size: .9rem; }
 @media (max-width: 40rem) {
   .counts { grid-template-columns: 1fr 1fr; }
   .sides { grid-template-columns: 1fr; }
-  tr > :first-child { min-width: 10.5rem; }
+  tr > :first-child { position: sticky; left: 0; min-width: 10.5rem; background: var(--card); }
   tbody th a { flex-direction: column; }
   tbody .pill { flex: none; padding-inline: .6rem; }
 }
