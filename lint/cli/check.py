@@ -1,12 +1,10 @@
 """`research-lint [check]`: report violations, and fix them on request."""
 
 import argparse
-import os
 import sys
 
 from research_lint.lint import __version__
 from research_lint.lint.cli.options import (
-    add_run_options,
     parse_run_options,
     print_report,
     record_baseline,
@@ -38,7 +36,7 @@ exit status: 0 if no error is left, 1 if one is, 2 for a wrong call, wrong setti
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    request = request_from(options)._replace(pre_commit=options.pre_commit)
+    request = request_from(options)
     rules = request.registry.rules
     selected = resolve(options.select or ["ALL"], rules, "--select")
     if not any(rule.command == "check" for rule in rules if rule.id in selected):
@@ -68,22 +66,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         "", "Check research notes: storage paths, Q&A logs and branch files.", _OTHER_COMMANDS
     )
     add = parser.add_argument
-    add("--fix", action="store_true", help="apply the safe fixes, then report what is left")
-    add("--unsafe-fixes", action="store_true", help="with --fix or --diff, the unsafe ones too")
-    add("--diff", action="store_true", help="write nothing, and print the fixes as a patch")
-    add_run_options(parser)
     add("--stdin-filename", metavar="NAME", help="check standard input as the file NAME")
-    add("--pre-commit", action="store_true", help="judge the commit in hand, as the hook does")
     add("--version", action="version", version=f"research-lint {__version__}")
-    if "--pre-commit" in argv:
-        # pre-commit puts no `--` before the file names.
-        argv = [f"./{word}" if word[:1] == "-" and os.path.lexists(word) else word for word in argv]
     options = parse_run_options(parser, argv)
     if options.stdin_filename is not None and options.paths == ["-"]:
         options.paths = []
     refuse_together(
         options, "stdin_filename", "paths", "changed_since", "pre_commit", "write_baseline"
     )
-    refuse_together(options, "write_baseline", "fix", "diff", "pre_commit")
-    refuse_together(options, "pre_commit", "changed_since")
     return options

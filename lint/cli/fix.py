@@ -19,7 +19,7 @@ def fix_or_diff(request: Request, options: argparse.Namespace) -> int:
         patch, report = diff(request, unsafe=unsafe)
         if patch and (root := repository_of(request.cwd)) not in (None, request.cwd):
             complain(f"apply this patch in {root}: git skips the paths outside its current folder")
-        return _print_patch(patch, report)
+        return print_patch(patch, report)
     report = fix(request, unsafe=unsafe)
     advice = () if can_move(request) else _move_command(report, request, unsafe)
     return print_report(report._replace(remarks=(*report.remarks, *advice)), options)
@@ -31,13 +31,13 @@ def fix_stdin(request: Request, options: argparse.Namespace) -> int:
     if options.diff:
         from research_lint.lint.fixing.patch import file_patch
 
-        return _print_patch(file_patch(name, name, data, fixed), report)
+        return print_patch(file_patch(name, name, data, fixed), report)
     sys.stdout.buffer.write(fixed)
     sys.stdout.flush()
     return print_report(report, options, sys.stderr)
 
 
-def _print_patch(patch: bytes, report: Report) -> int:
+def print_patch(patch: bytes, report: Report) -> int:
     if sys.stdout.isatty():
         lines = patch.decode(errors="surrogateescape").split("\n")
         sys.stdout.write("\n".join(printable(line.removesuffix("\r")) for line in lines))

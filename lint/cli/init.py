@@ -4,7 +4,7 @@ import os
 import re
 import sys
 
-from research_lint.lint.cli.fix import _print_patch
+from research_lint.lint.cli.fix import print_patch
 from research_lint.lint.cli.parser import Parser
 from research_lint.lint.cli.registry import request_here
 from research_lint.lint.core.terminal import complain, printable, shell_word
@@ -53,7 +53,7 @@ def _show(plan: Plan) -> int:
     commands = (f"Would run: git config {k} {shell_word(v)}" for k, v in plan.git_config.items())
     remarks = (*commands, *plan.remarks)
     report = Report([], Checked(), failures=tuple(plan.skipped), remarks=remarks)
-    return _print_patch(patch, report) or int(bool(plan.git_config))
+    return print_patch(patch, report) or int(bool(plan.git_config))
 
 
 def _patch(path: str, file: FileChange) -> bytes:

@@ -18,11 +18,18 @@ from research_lint.lint.reports import FORMATS, render
 
 
 def parse_run_options(parser: Parser, argv: list[str]) -> argparse.Namespace:
-    """Paths and options in any order, and only paths after `--`."""
+    """Add the shared options and parse: paths and options in any order, only paths after `--`."""
+    _add_run_options(parser)
+    if "--pre-commit" in argv:
+        # pre-commit puts no `--` before the file names.
+        argv = [f"./{word}" if word[:1] == "-" and os.path.lexists(word) else word for word in argv]
     cut = argv.index("--") if "--" in argv else len(argv)
     options = parser.parse_intermixed_args(argv[:cut])
     options.paths += argv[cut + 1 :]
-    refuse_together(options, "write_baseline", "changed_since", "baseline")
+    refuse_together(
+        options, "write_baseline", "changed_since", "baseline", "fix", "diff", "pre_commit"
+    )
+    refuse_together(options, "pre_commit", "changed_since")
     return options
 
 
@@ -40,9 +47,12 @@ def _names(value: str) -> list[str]:
     return names
 
 
-def add_run_options(parser: Parser) -> None:
+def _add_run_options(parser: Parser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files and folders (default: the current folder)")
+    add("--fix", action="store_true", help="apply the safe fixes, then report what is left")
+    add("--unsafe-fixes", action="store_true", help="with --fix or --diff, the unsafe ones too")
+    add("--diff", action="store_true", help="write nothing, and print the fixes as a patch")
     add(
         "--select",
         type=_names,
@@ -55,6 +65,7 @@ def add_run_options(parser: Parser) -> None:
     add("--statistics", action="store_true", help="count the violations of each rule")
     add("--strict", action="store_true", help="let warnings fail the run too")
     add("--changed-since", metavar="REF", help="only what changed since the merge base with REF")
+    add("--pre-commit", action="store_true", help="judge the commit in hand, as the hook does")
     add("--baseline", metavar="FILE", help="skip the violations recorded in FILE")
     add("--write-baseline", metavar="FILE", help="record today's violations in FILE")
     add("--no-baseline", action="store_true", help="skip nothing, whatever the settings say")
@@ -75,6 +86,7 @@ def request_from(options: argparse.Namespace) -> Request:
         more_globs={"notes": options.notes} if options.notes else {},
         no_baseline=options.no_baseline or bool(options.write_baseline),
         changed_since=options.changed_since,
+        pre_commit=options.pre_commit,
         use_cache=not options.no_cache,
         use_workers=True,
         show_progress=True,

@@ -8,7 +8,6 @@ import sys
 from importlib.util import find_spec
 
 from research_lint.lint.cli.options import (
-    add_run_options,
     parse_run_options,
     print_report,
     record_baseline,
@@ -33,7 +32,7 @@ def main(argv: list[str]) -> int:
     from research_lint.lint.verify.lines.subjects import with_line_references
     from research_lint.lint.verify.run import verify
 
-    request = request_from(options)._replace(command="verify", pre_commit=options.pre_commit)
+    request = request_from(options)._replace(command="verify")
     traced, summary = with_line_references(request)
     if options.diff:
         from research_lint.lint.cli.fix import fix_or_diff
@@ -107,17 +106,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add("--proxy", type=_proxy, metavar="URL", help="fetch through this proxy")
     add("--lock", action="store_true", help="record the web quotes found in research-lint.lock")
     add("--offline", action="store_true", help="use no network: take web quotes from the lock")
-    add("--fix", action="store_true", help="update the references to lines that have moved")
-    add("--unsafe-fixes", action="store_true", help="with --fix or --diff, the unsafe ones too")
-    add("--diff", action="store_true", help="write nothing, and print the fixes as a patch")
-    add_run_options(parser)
-    add("--pre-commit", action="store_true", help="judge the commit in hand, as the hook does")
-    if "--pre-commit" in argv:
-        # pre-commit puts no `--` before the file names.
-        argv = [f"./{word}" if word[:1] == "-" and os.path.lexists(word) else word for word in argv]
     options = parse_run_options(parser, argv)
-    refuse_together(options, "write_baseline", "fix", "diff", "pre_commit")
-    refuse_together(options, "pre_commit", "changed_since")
     refuse_together(options, "offline", "lock", "proxy")
     refuse_together(options, "lock", "diff", "pre_commit")
     return options

@@ -40,6 +40,10 @@ class Model(Protocol):
         """Paths of other files that are not written as Markdown links. They follow a move."""
         return []
 
+    def own_links(self) -> list[Span]:
+        """The links that the convention's own rules judge, so that no other rule reports them."""
+        return []
+
     def definition(self, offset: int) -> Span | None:
         """Where the ID at `offset` is defined, for an editor's go-to-definition."""
         return None
@@ -121,6 +125,9 @@ class Changes(Protocol):
 
     @property
     def deleted(self) -> Sequence[str]: ...
+
+    def earlier(self, path: str) -> list[bytes]:
+        """The file's earlier versions: none if it is new, and several in a merge."""
 
     def files_containing(self, words: Iterable[str]) -> list[str]:
         """The Markdown files that contain one of `words`, found by one `git grep`."""

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from research_lint.lint.core.errors import UsageError, reason
+from research_lint.lint.core.json_lines import objects_in
 from research_lint.lint.core.paths import composed, parent, relocate
 from research_lint.lint.core.violation import Violation
 from research_lint.lint.project.project import Project
@@ -89,7 +90,7 @@ def is_judged(scope: Scope, path: str, rule: str) -> bool:
 
 
 def parse(file: str, text: str, *, skip_broken_lines: bool = False) -> Iterator[Entry]:
-    objects = [(n, _object(line)) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    objects = objects_in(text)
     version = objects[0][1].get(_MARK) if objects else None
     if version is None:
         raise UsageError(
@@ -108,16 +109,6 @@ def parse(file: str, text: str, *, skip_broken_lines: bool = False) -> Iterator[
                 f"the baseline {file} is broken on line {number}: "
                 "expected a JSON object with a path, a rule and a fingerprint"
             )
-
-
-def _object(line: str) -> dict[str, object]:
-    import json
-
-    try:
-        value = json.loads(line)
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
 
 
 def serialise(entries: Iterable[Entry]) -> bytes:

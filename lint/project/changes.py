@@ -69,6 +69,10 @@ class Changes:
                 earlier = project.earlier.setdefault(self.ours(new_path or old_path), Earlier([]))
                 earlier.parents.append((self._repository, old_object))
 
+    def earlier(self, path: str) -> list[bytes]:
+        known = self._scope.project.earlier.get(path)
+        return [read_version(version) for version in known.parents] if known else []
+
     def files_containing(self, words: Iterable[str]) -> list[str]:
         patterns = os.fsencode("".join(f"{word}\n" for word in words if word))
         if not patterns:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from research_lint.lint.core.paths import join
+from research_lint.lint.core.paths import is_markdown, join
 from research_lint.lint.project import git
 from research_lint.lint.project.changes import Changes
 from research_lint.lint.project.project import Earlier
@@ -14,12 +14,16 @@ from research_lint.lint.project.scope import Scope
 _CONFIG = ".pre-commit-config.yaml"
 
 
+def pushed_commit() -> str | None:
+    """The commit that is being pushed. For a new history, pre-commit names only the branch."""
+    return os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
+
+
 def add_commit(scope: Scope, repository: str, names: Sequence[str]) -> None:
     """`names` are the files that pre-commit passes. It leaves out those that aren't on disk."""
     project, tree, variables = scope.project, scope.project.tree, os.environ
     is_managed = "PRE_COMMIT" in variables
-    # Before a push, pre-commit checks nothing out. It names no first commit for a new history.
-    pushed = variables.get("PRE_COMMIT_TO_REF") or variables.get("PRE_COMMIT_LOCAL_BRANCH")
+    pushed = pushed_commit()
     changes = Changes(scope, repository, pushed or "--cached", [""])
     listed = git.commit_entries(repository, pushed) if pushed else git.index(repository)
     entries = {join(changes.prefix, path): entry for path, entry in listed.items()}
@@ -57,6 +61,15 @@ def add_commit(scope: Scope, repository: str, names: Sequence[str]) -> None:
 def _record_staged(changes: Changes, scope: Scope, repository: str, trusts_disk: bool) -> None:
     commits = git.run(repository, "rev-parse", "--revs-only", "HEAD", "MERGE_HEAD").split()
     changes.record(git.changes(repository, "HEAD" if commits and trusts_disk else "--cached"))
+    # Before `pre-merge-commit`, git hasn't written MERGE_HEAD yet, but names the commit here.
+    if len(commits) == 1:
+        heads = (key for key, name in os.environ.items() if name != "HEAD")
+        commits += (key.removeprefix("GITHEAD_") for key in heads if key.startswith("GITHEAD_"))
+    if trusts_disk and len(commits) < 2:
+        # An earlier hook, such as a formatter, may have rewritten text that is in no commit yet.
+        for edited, staged, _ in git.changes(repository):
+            if staged and is_markdown(edited):
+                scope.project.earlier[changes.ours(edited)] = Earlier([(repository, staged)])
     # A merge can also lose what the other side added, and leave our own version unchanged.
     for other in commits[1:]:
         base = git.run(repository, "merge-base", "HEAD", other, ok=(0, 1)).strip()

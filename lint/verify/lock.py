@@ -18,6 +18,7 @@ from typing import NamedTuple, get_args
 from research_lint.lint.conventions.branch.evidence import Flaw
 from research_lint.lint.core.errors import UsageError, reason
 from research_lint.lint.core.io import write_atomically
+from research_lint.lint.core.json_lines import objects_in
 
 LOCK_NAME = "research-lint.lock"
 FORMAT_VERSION = 1
@@ -49,18 +50,17 @@ def read_lock(root: str, *, skip_broken_lines: bool = False) -> Lock:
 
 
 def parse_lock(text: str, *, skip_broken_lines: bool = False) -> Lock:
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = objects_in(text)
     if not lines:
         return {}
     # A merge of two new locks may have a conflict marker above the first line.
-    version = next(filter(None, (_object(line).get(_MARK) for _, line in lines[:2])), None)
+    version = next(filter(None, (item.get(_MARK) for _, item in lines[:2])), None)
     if type(version) is not int:
         raise UsageError(f'{LOCK_NAME} is not a lock: expected {{"{_MARK}": 1}} on its first line')
     if version != FORMAT_VERSION:
         raise UsageError(f"{LOCK_NAME} has format {version}: upgrade research-lint to read it")
     lock: Lock = {}
-    for number, line in lines:
-        item = _object(line)
+    for number, item in lines:
         if entry := _entry(item):
             lock.setdefault(*entry)
         elif _MARK not in item and not skip_broken_lines:
@@ -94,14 +94,6 @@ def _read(root: str) -> str:
             return stream.read()
     except OSError as error:
         raise UsageError(f"can't read {LOCK_NAME}: {reason(error)}") from error
-
-
-def _object(line: str) -> dict[str, object]:
-    try:
-        value = json.loads(line)
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
 
 
 def _entry(item: dict[str, object]) -> tuple[Key, Entry] | None:

@@ -16,8 +16,9 @@ from research_lint.lint.engine.run import check
 from research_lint.lint.fixing.run import fix_data
 from research_lint.lint.fixing.text import Choice
 from research_lint.rules.log import lost_text
-from support import LOG, LOG_PATH, commit_all, git, imitations, run, swap, write_tree
+from support import COMMAND, LOG, LOG_PATH, commit_all, git, imitations, run, swap, write_tree
 from support.harness import SAVED_AS
+from support.merging import diverge
 from support.strategies import LOG_FAULTS, exchanges, log_of, mangled, with_faults
 
 IGNORE = "<!-- research-lint: ignore L10 -->"
@@ -234,3 +235,22 @@ def test_a_real_formatter_is_caught_and_undone(repository, tool):
     text = Path(LOG_PATH).read_text()
     for prompt, answer in UNFORMATTED:
         assert f"**Prompt:**\n\n{prompt}\n\n**Answer:**\n\n{answer}\n\n" in text
+
+
+def test_an_earlier_hook_that_rewrites_a_new_entry(repository):
+    write_tree(".", {LOG_PATH: log_of([ONE])})
+    commit_all()
+    write_tree(".", {LOG_PATH: log_of([ONE, TWO])})
+    git("add", "--all")
+    write_tree(".", {LOG_PATH: log_of([ONE, (TWO[0], swap(TWO[1], "1. next", "2. next"))])})
+    done = run("--pre-commit", LOG_PATH, env={"PRE_COMMIT": "1"})
+    assert "error L10 (lost-text): the answer of Q2 changed" in done.stdout
+
+
+def test_a_clean_merge_brings_in_an_edit_and_an_entry(repository):
+    theirs = {LOG_PATH: log_of([(ONE[0], "A better answer."), TWO])}
+    diverge({LOG_PATH: log_of([ONE])}, {"other.txt": ""}, theirs)
+    hook = Path(".git/hooks/pre-merge-commit")
+    write_tree(".", {hook: f'#!/bin/sh\nexec "{COMMAND}" --pre-commit\n'})
+    hook.chmod(0o755)
+    assert git("merge", "--no-edit", "other", check=False).returncode == 0

@@ -13,6 +13,7 @@ from research_lint.lint.core import limits
 from research_lint.lint.core.errors import reason
 from research_lint.lint.core.paths import base_name, composed, posix
 from research_lint.lint.project import git
+from research_lint.lint.project.hook import pushed_commit
 from research_lint.lint.project.project import Project
 from research_lint.lint.verify.lines import paths
 from research_lint.lint.verify.lines.alignment import align, only_start
@@ -49,8 +50,7 @@ class Judge:
 
     def __init__(self, project: Project) -> None:
         self._project, self._root = project, project.root
-        variables = os.environ if project.request.pre_commit else {}
-        self._pushed = variables.get("PRE_COMMIT_TO_REF", variables.get("PRE_COMMIT_LOCAL_BRANCH"))
+        self._pushed = pushed_commit() if project.request.pre_commit else None
         self._revisions: dict[str, list[Revision]] = {}
         self._new_names: dict[str, str] = {}
         self._lines = lru_cache(maxsize=256)(self._read_lines)
