@@ -195,7 +195,7 @@ def test_the_checkout_is_only_deepened_and_no_further_than_needed(shallow, commi
     assert job.annotations() == []
     assert (job.git("rev-parse", "HEAD"), read_tree(job.workspace)) == (head, files)
     assert job.git("rev-list", "--count", "HEAD") == commits
-    assert "Checked 1 section and 1 log" in (job.temp / "summary").read_text()
+    assert "Checked 1 section, 1 log and 2 notes" in (job.temp / "summary").read_text()
 
 
 @both_depths
