@@ -12,7 +12,7 @@ A note may add sections. In a heading, a number, an emoji, a subtitle after a co
 such as `*(mandatory)*` may stay or go.
 
 Fix: safe, for a heading that is off in case, punctuation, a plural or one slipped letter, or in its
-level. Unsafe where the new level changes which subsections belong to it.
+level. Unsafe where the heading is repeated, or the new level changes which subsections are its own.
 
 Bad:
 
@@ -70,20 +70,24 @@ def check(note: Note) -> Iterator[Problem]:
     right_ends = _ends(
         [(h.start, level if h in own else h.level) for h in headings], document.body[1]
     )
+    times = Counter((heading.level, heading.text) for heading in headings)
+    once = {heading for heading in own if times[heading.level, heading.text] == 1}
     for name, (heading, misspelt, is_sure) in found.items():
-        if heading.level != level or misspelt:
+        written = shown(document[heading.span])
+        if not is_sure:
+            message = f"no section {shown(f'{marks} {name}')}: rename {written}, or add it"
+            yield Problem(heading.span, message)
+        elif heading.level != level or misspelt:
             right = f"{marks} {heading.text.replace(misspelt or name, name, 1)}"
-            keeps_text = ends[heading.start] == right_ends[heading.start]
-            fix = replace(heading.span, right, safe=keeps_text) if is_sure else None
-            message = f"expected {shown(right)}, found {shown(document[heading.span])}"
-            yield Problem(heading.span, message, fix)
+            is_safe = heading in once and ends[heading.start] == right_ends[heading.start]
+            fix = replace(heading.span, right, safe=is_safe)
+            yield Problem(heading.span, f"expected {shown(right)}, found {written}", fix)
         elif _is_empty(document, heading.end, ends[heading.start]):
             yield Problem(heading.span, f"the section {shown(name)} is empty: fill it in")
 
     # A section that the note has twice is in no one place.
-    times = Counter(heading.text for heading in headings if heading.level == level)
-    placed = [n for n in names if n in found and found[n].heading.level == level]
-    placed = [name for name in placed if times[found[name].heading.text] == 1]
+    at_level = {heading for heading in once if heading.level == level}
+    placed = [name for name in names if name in found and found[name].heading in at_level]
     in_order = _longest_rising([found[name].heading.start for name in placed])
     for at, name in enumerate(placed):
         if at not in in_order:

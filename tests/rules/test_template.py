@@ -93,7 +93,11 @@ def test_a_template_that_cannot_be_used(name, content, reason):
         ("final", "done", "`status` is `done`: expected one of `draft`, `final`"),
         ("## Evidence\n", "", "no section `## Evidence`: T requires it"),
         ("## Evidence\n", "```\n## Evidence\n```\n", "no section `## Evidence`: T requires it"),
-        ("## Open q", "## Opened q", "expected `## Open questions`, found `## Opened questions`"),
+        (
+            "## Open q",
+            "## Opened q",
+            "no section `## Open questions`: rename `## Opened questions`, or add it",
+        ),
         (
             "Whether the CDN honours `stale-if-error`.",
             "[open]: #open-questions\n\n<!-- Later. -->\n\n---",
@@ -156,6 +160,12 @@ def test_a_level_that_would_adopt_other_headings_is_unsafe():
 )
 def test_headings_that_are_accepted(heading):
     assert check(swap(GOOD, "## Evidence", heading)) == []
+
+
+def test_a_repeated_heading_is_neither_promoted_safely_nor_out_of_order():
+    text = "## One\n### A\nText.\n## Two\n### A\nText.\n"
+    assert [violation.fix for violation in check(text, "## A\n")] == ["unsafe"]
+    assert check("## B\nText.\n## A\nText.\n## B\nText.\n", "## A\n## B\n") == []
 
 
 def test_only_the_section_that_moved_is_out_of_order():
