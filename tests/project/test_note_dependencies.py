@@ -16,8 +16,9 @@ FILES = {
     ".gitignore": "build/\n",
     "template.md": "## Links\n",
     NOTE: "## Links\n\n[a](../a/README.md#usage) [b](../src/my%20file.py) [c](../c/)"
-    " [d](../build/out.html) [e](near.md)\n",
+    " [d](../build/out.html) [e](near.md) [f](../a/x.md#one) [g](../a/x.md#z)\n",
     "a/README.md": "## Usage\n",
+    "a/x.md": "One\n---\n<p id=z>",
     "b/README.md": "## Usage\n",
     "src/my file.py": "",
     "c/deep/file.txt": "",
@@ -29,6 +30,11 @@ CHANGES = {
     "nothing that is linked": (lambda: shutil.rmtree("b"), []),
     "a target's text": (lambda: write_tree(".", {"a/README.md": "## Usage\n\nMore.\n"}), []),
     "a heading": (lambda: write_tree(".", {"a/README.md": "## Use\n"}), [("N3", NOTE)]),
+    "an underlined heading": (
+        lambda: write_tree(".", {"a/x.md": "Two\n---\n<p id=z>"}),
+        [("N3", NOTE)],
+    ),
+    "an HTML anchor": (lambda: write_tree(".", {"a/x.md": "One\n---\n"}), [("N3", NOTE)]),
     "a deletion": (lambda: os.remove("src/my file.py"), [("N3", NOTE)]),
     "a folder": (lambda: shutil.rmtree("c"), [("N3", NOTE)]),
     "a move": (lambda: os.rename("docs/near.md", "docs/far.md"), [("N3", NOTE)]),
@@ -77,3 +83,13 @@ def test_the_cache(change, expected, monkeypatch):
     assert os.listdir(os.environ["RESEARCH_LINT_CACHE_DIR"])
     change()
     assert check() == expected[:1]
+
+
+def test_a_common_name_is_told_from_its_namesakes():
+    for number in range(60):
+        write_tree(f"docs/{number}", {"README.md": "Text.\n", "a.md": "[a](README.md) [b](gone)\n"})
+    commit_all()
+    os.remove("a/README.md")
+    os.remove("docs/7/README.md")
+    paths = {path for _, path in found("--changed-since", "HEAD")}
+    assert paths == {NOTE, "docs/7/a.md", "docs/old-faults.md"}

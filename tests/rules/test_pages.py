@@ -24,7 +24,9 @@ def rules_broken(folder, files):
 
 # The examples of `verify` need a server, and run with its tests.
 @pytest.mark.parametrize(
-    "rule", [r for r in RULES if r.command == "check" and r.subject != "history"], ids=lambda r: r.id
+    "rule",
+    [r for r in RULES if r.command == "check" and r.subject != "history"],
+    ids=lambda r: r.id,
 )
 def test_examples(rule, monkeypatch, project):
     bad, good = example(rule, "Bad"), example(rule, "Good")

@@ -49,8 +49,7 @@ def _not_exempt(model: Model, links: list[Link]) -> Iterator[Link]:
     """Leave out verbatim text, the breadcrumb, and the links that another rule reports."""
     if not links:
         return
-    words = own_words(model)
-    reported: list[Span] = getattr(model, "own_links", list)()
+    words, reported = own_words(model), model.own_links()
     if model.kind == "branch":
         branch = cast("Branch", model)
         reported = [s.location for s in branch.sources.entries if branch.type_of(s) != "local"]

@@ -1,7 +1,7 @@
 """A note that follows a team's own Markdown template, which the setting `templates` names."""
 
 import os
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from research_lint.lint.conventions.note import NOTES, read_note
 from research_lint.lint.core.convention import Convention, File, Lookups
@@ -14,13 +14,12 @@ if TYPE_CHECKING:
     from research_lint.lint.conventions.template.reader import Template
 
 
-class Use(NamedTuple):
+class Use:
     """One line of the setting."""
 
-    notes: Globs
-    path: str
-    """The template's, absolute."""
-    template: "Template"
+    def __init__(self, notes: Globs, path: str, template: "Template") -> None:
+        """`path` is the template's, and is absolute."""
+        self.notes, self.path, self.template = notes, path, template
 
 
 def is_template(file: File) -> bool:
@@ -33,8 +32,7 @@ def template_of(file: File) -> "Template | None":
     for use in reversed(file.settings["templates"]):
         if use.notes.matches(f"{file.project.root}/{file.path}") and not is_template(file):
             file.project.once(_depend_on, use.path[len(file.project.root) + 1 :])
-            template: Template = use.template
-            return template
+            return use.template
     return None
 
 
