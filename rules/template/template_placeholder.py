@@ -31,9 +31,12 @@ def check(note: Note) -> Iterator[Problem]:
     template = template_of(note.file)
     if not template or not template.placeholders:
         return
+    from research_lint.lint.conventions.template.placeholders import first_words
     from research_lint.lint.conventions.template.reader import placeholders_in
 
     document, reported = note.model.document, 0
+    if template.first_words.isdisjoint(first_words(document.text)):
+        return
     for span in placeholders_in(note.model, template.placeholders):
         if reported < (reported := document.line_number(span[0])):
             message = f"the template's placeholder {shown(document[span])} is still here"

@@ -29,7 +29,8 @@ def is_template(file: File) -> bool:
 
 def template_of(file: File) -> "Template | None":
     """As in a `.gitignore`, the last glob that matches decides."""
-    for use in reversed(file.settings["templates"]):
+    uses: tuple[Use, ...] = file.settings["templates"]
+    for use in reversed(uses):
         if use.notes.matches(f"{file.project.root}/{file.path}") and not is_template(file):
             file.project.once(_depend_on, use.path[len(file.project.root) + 1 :])
             return use.template

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class Match(NamedTuple):
     """False where it may be the name of another section."""
 
 
+@lru_cache(maxsize=1024)
 def name_in(heading: str) -> str:
     """A heading without its number, its decoration and remarks such as `*(mandatory)*`."""
     name = _BEFORE.sub("", heading[:_LONGEST], 1)
@@ -39,6 +41,7 @@ def _title(name: str) -> str:
     return name_in(_SUBTITLE.split(name, 1)[0])
 
 
+@lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     """Equal for names that read the same on the page."""
     return " ".join(re.sub(r"[\\*_`]", "", composed(name).replace("&amp;", "&")).split()).replace(

@@ -16,7 +16,13 @@ _HTML = re.compile(
     r"""(?s)<(?:[\s/!?=-].*|.*[\s/=-]|.*=["'].*|\w+:\S+|\S+@\S+|(?i:br|hr|wbr|p|li|t[dhr]))>"""
 )
 _ATTRIBUTES = re.compile(r"\{(?:[%:]|[#.][A-Za-z])")
-_ONE_WORD = re.compile(r"\w+")
+_ONE_WORD = re.compile(r"[^\W_]\w*")
+_FIRST_WORD = re.compile(r"[\[{<](?:_|[^\w\[{<])*+([^\W_]++)")
+
+
+def first_words(text: str) -> set[str]:
+    """The word after each opening bracket. Most notes have none of their template's."""
+    return set(_FIRST_WORD.findall(text))
 
 
 def bracketed(visible: str, start: int, end: int) -> Iterator[Span]:

@@ -11,6 +11,7 @@ from research_lint.lint.conventions.template.headings import Sections, name_in
 from research_lint.lint.conventions.template.placeholders import (
     Syntax,
     bracketed,
+    first_words,
     outermost,
     spelling,
 )
@@ -57,6 +58,8 @@ class Template(NamedTuple):
     sections: Sections
     placeholders: frozenset[str]
     """Each in its `spelling`."""
+    first_words: set[str]
+    """Those of the placeholders."""
 
 
 def read_template(data: bytes, name: str) -> Template:
@@ -74,7 +77,8 @@ def read_template(data: bytes, name: str) -> Template:
     keys, sections = dict(_keys(document, fields, spans)), _sections(document, spans)
     if not (keys or sections.names or spans):
         raise ValueError("it has no section, placeholder or key to check notes against")
-    return Template(name, keys, sections, frozenset(spelling(document[span]) for span in spans))
+    placeholders = frozenset(spelling(document[span]) for span in spans)
+    return Template(name, keys, sections, placeholders, first_words("\n".join(placeholders)))
 
 
 def placeholders_in(model: Model, only: frozenset[str] | None = None) -> list[Span]:
