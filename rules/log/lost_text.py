@@ -12,7 +12,8 @@ people do edit and delete. For an edit that is meant, put `<!-- research-lint: i
 the heading that is reported. Remove the comment once the change is merged, or it will hide the next
 change to that entry.
 
-Fix: unsafe, to put the text back. None where that would drop an entry that an answer swallowed.
+Fix: unsafe. `research-lint --changed-since HEAD --fix --unsafe-fixes` puts the text back. None
+where that would drop an entry that an answer swallowed.
 
 Bad:
 
@@ -45,6 +46,8 @@ _MERGE = (
     " `git checkout --merge FILE`, then `research-lint merge`, keeps every entry"
 )
 _EDIT = "Someone probably edited the log, which should keep its texts as they were given"
+# A plain `--fix` has no earlier version, and so would do nothing.
+_TO_RESTORE = " The fix needs `--changed-since`, with a commit that has the text."
 
 
 def check(history: History) -> Iterator[Problem]:
@@ -68,8 +71,9 @@ def check(history: History) -> Iterator[Problem]:
 
     def problem(at: Span, heading: Span, what: str, edits: list[Edit], why: str = cause) -> Problem:
         message = (
-            f"{what}. {why}. If the change is meant, put `<!-- research-lint: ignore L10 -->`"
-            f" on a line above {shown(log.document[heading], 30)}"
+            f"{what}. {why}.{_TO_RESTORE if edits and why is not _MERGE else ''} If the change is"
+            " meant, put `<!-- research-lint: ignore L10 -->` on a line above"
+            f" {shown(log.document[heading], 30)}"
         )
         fix = Fix(tuple(edits), safe=False, restores=True) if edits else None
         return Problem(at, message, fix, about=what, doubtful=why is _EDIT)

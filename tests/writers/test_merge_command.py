@@ -181,11 +181,16 @@ def test_gits_markers_stay(theirs, why, has_driver):
     assert why in done.stdout
 
 
+# The two diff algorithms disagree on these.
+MOVED = {"az": "c\nb\nc\nc\na\na\n", "Az": "c\nb\nc\na\nc\na\n", "aZ": "c\nd\nb\nc\nc\na\n"}
+
+
 def test_other_markdown_is_merged_as_git_would():
     versions = [
         {
             "clean.md": f"{a}\n\nMiddle\n\n{z}\n",
             "-it's [a] clash.md": f"Top\r\n{a}{z}\r\n",
+            "moved.md": MOVED[a + z],
             "wide.md": f"{a}{z}",
             "binary.md": f"\0{a}{z}",
             ".gitattributes": "wide.md conflict-marker-size=12\n",

@@ -1,6 +1,7 @@
 """Merges three versions of one file, and checks the result before anyone may write it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from research_lint.lint.conventions.branch.marks import SOURCE_INDEX
@@ -31,11 +32,14 @@ class Merged(NamedTuple):
     remarks: list[str]
 
     def summary(self) -> list[str]:
-        moves = [
-            f"{label}{old} is now {label}{new}"
-            for label, numbers in self.renumbered.items()
-            for old, new in numbers.items()
-        ]
+        moves = []
+        for label, numbers in self.renumbered.items():
+            # Neighbours that moved by the same amount are named as a range.
+            places = enumerate(sorted(numbers.items()))
+            for _, run in groupby(places, lambda at: (at[1][0] - at[0], at[1][1] - at[0])):
+                (old, new), *rest = (pair for _, pair in run)
+                last = [f"-{number}" for number in rest[-1]] if rest else ["", ""]
+                moves.append(f"{label}{old}{last[0]} is now {label}{new}{last[1]}")
         return ([f"their {', '.join(moves)}"] if moves else []) + self.remarks
 
 
