@@ -13,7 +13,8 @@ the heading that is reported. Remove the comment once the change is merged, or i
 change to that entry.
 
 Fix: unsafe. `research-lint --changed-since HEAD --fix --unsafe-fixes` puts the text back. None
-where that would drop an entry that an answer swallowed.
+where that would drop an entry that an answer swallowed. If a formatter hook has just rewritten an
+entry that is in no commit yet, `git restore FILE` brings back the staged text.
 
 Bad:
 

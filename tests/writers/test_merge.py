@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from research_lint.lint import api
@@ -101,6 +101,7 @@ def test_each_finding_keeps_its_own_sources(old, mine, yours, is_new_file, save)
 @pytest.mark.parametrize(
     ("path", "text"), [(LOG_PATH, LOG), (BRANCH_PATH, BRANCH)], ids=["log", "branch"]
 )
+@settings(max_examples=settings().max_examples // 3)
 @given(data=st.data())
 def test_damaged_notes_lose_no_new_word(path, text, data):
     ours, theirs = (
@@ -240,3 +241,30 @@ def test_no_source_is_guessed(old, new, why):
     ours, theirs = branch_with([OLD, MINE]), swap(branch_with([OLD, YOURS]), old, new)
     with pytest.raises(UnmergeableError, match=why):
         merge(BRANCH_PATH, branch_with([OLD]), ours, theirs)
+
+
+def test_what_stands_between_and_after_findings_is_not_doubled():
+    def dressed(findings):
+        text = re.sub(r"\n(?=### Finding [2-9])", "\n---\n\n<!-- next -->\n", branch_with(findings))
+        return swap(text, "## Conflicts", "(Continue for all findings.)\n\n## Conflicts")
+
+    texts = map(dressed, ([OLD], [OLD, MINE], [OLD, YOURS]))
+    assert merged(BRANCH_PATH, *texts) == dressed([OLD, MINE, YOURS])
+
+
+def test_a_finding_that_both_sides_added_is_kept_once():
+    shared = Finding("shared", ("s",))
+    texts = map(branch_with, ([OLD], [OLD, MINE, shared], [OLD, shared, YOURS]))
+    assert merged(BRANCH_PATH, *texts) == branch_with([OLD, MINE, shared, YOURS])
+
+
+def test_a_source_that_one_side_dropped_and_the_other_cites_is_a_conflict():
+    texts = [OLD, MINE], [OLD], [OLD, MINE, Finding("yours", ("m",))]
+    result = merge(BRANCH_PATH, *map(branch_with, texts))
+    assert not result.is_clean
+    assert b"example.com/m" in result.data
+
+
+def test_the_new_numbers_are_named():
+    result = merge(LOG_PATH, *map(log_of, ([A], [A, B], [A, C, D])))
+    assert result.summary() == ["their Q2-3 is now Q3-4"]

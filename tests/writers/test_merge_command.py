@@ -220,3 +220,15 @@ def test_what_it_cannot_resolve_is_named():
     assert (done.returncode, done.stdout.count("not resolved")) == (1, 3)
     assert run("merge", "missing.md").returncode == run("merge", "--driver", "a").returncode == 2
     assert run("merge", cwd="..").returncode == 2
+
+
+def test_the_driver_in_a_linked_work_tree(tmp_path, monkeypatch):
+    sides = notes([A], [OLD]), notes([A, B], [OLD, MINE]), notes([A, C], [OLD, YOURS])
+    clashing = (side | {"plain.md": f"{n}\n"} for n, side in enumerate(sides))
+    diverge(*clashing, before_commit=write_index)
+    install_driver()
+    git("worktree", "add", tmp_path / "linked", "other")
+    monkeypatch.chdir(tmp_path / "linked")
+    attempt("rebase", "main")
+    assert_holds(notes([A, B, C], [OLD, MINE, YOURS]))
+    assert text("plain.md") == "<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> theirs\n"

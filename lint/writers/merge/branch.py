@@ -15,7 +15,7 @@ from research_lint.lint.conventions.branch.model import (
 from research_lint.lint.conventions.branch.template import COUNT_KEYS, NO_CONFLICTS
 from research_lint.lint.conventions.branch.urls import is_url, url_identity
 from research_lint.lint.core.rule import Edit
-from research_lint.lint.core.spans import Span
+from research_lint.lint.core.spans import Span, between
 from research_lint.lint.writers.merge.layout import (
     Item,
     Layout,
@@ -47,12 +47,16 @@ def _citer_item(branch: Branch, citer: Finding | Conflict, span: Span, title: st
     return Item(span, citer.number, ((words, cited), (title, quotes), title, quotes), own_words)
 
 
+def _own_lines(branch: Branch, finding: Finding) -> Span:
+    """Without a rule, a comment or one of the template's instructions that follows the finding."""
+    start, document = finding.heading.start, branch.document
+    end = document.line_at(start + len(branch.prose[start : finding.end].rstrip(" \t\n-")))[1]
+    return start, max([end, *(last for _, last in between(document.comments, start, end))])
+
+
 def _listings(branch: Branch) -> list[Listing]:
-    document = branch.document
     findings = [
-        _citer_item(
-            branch, f, (f.heading.start, document.block_before(f.end)[1]), document[f.claim]
-        )
+        _citer_item(branch, f, _own_lines(branch, f), branch.document[f.claim])
         for f in branch.findings
     ]
     conflicts = [_citer_item(branch, c, c.span, "") for c in branch.conflicts.entries]
