@@ -5,6 +5,10 @@ from typing import NoReturn
 
 from research_lint.lint.core.errors import UsageError
 
+# argparse looks up a translation of each of its messages. Python ships none, and the lookup imports
+# `locale`, which takes a twentieth of a short run.
+vars(argparse)["_"] = lambda message: message
+
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str, epilog: str | None = None) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from research_lint.lint.core import limits
 from research_lint.lint.core.paths import LOCK_SUFFIX, TEMPORARY_SUFFIX
 
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _LOCK_SECONDS = 120
 # On Windows, a file can't be replaced while an editor or a virus scanner has it open.
 _RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5) if os.name == "nt" else ()
@@ -113,13 +114,17 @@ def cache_folder() -> str:
 
 def read_bytes(path: str) -> bytes:
     """At most one byte past the size limit. A pipe or a device would never end, and is refused."""
-    descriptor = os.open(
-        path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-    )
-    with open(descriptor, "rb", buffering=0) as file:
+    descriptor = os.open(path, _READ_FLAGS)
+    try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
             raise OSError("not a regular file")
-        return (
-            file.read(limits.FILE_BYTES + 1) if status.st_size > limits.FILE_BYTES else file.read()
-        )
+        # Without a file object, a small file takes half the time.
+        data = os.read(descriptor, min(status.st_size, limits.FILE_BYTES) + 1)
+        while len(data) != status.st_size and len(data) <= limits.FILE_BYTES:
+            if not (more := os.read(descriptor, limits.FILE_BYTES + 1 - len(data))):
+                break
+            data += more
+        return data
+    finally:
+        os.close(descriptor)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
+from functools import cache
 from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
@@ -73,12 +74,11 @@ class Rule(NamedTuple):
 
     @property
     def module(self) -> ModuleType:
-        __import__(self.module_name)
-        return sys.modules[self.module_name]
+        return _imported(self.module_name)
 
     @property
     def check(self) -> Callable[[Any], Iterable[Problem]]:
-        check: Callable[[Any], Iterable[Problem]] = self.module.check
+        check: Callable[[Any], Iterable[Problem]] = _imported(self.module_name).check
         return check
 
     @property
@@ -88,6 +88,12 @@ class Rule(NamedTuple):
     @property
     def summary(self) -> str:
         return self.page.partition("\n")[0]
+
+
+@cache
+def _imported(name: str) -> ModuleType:
+    __import__(name)
+    return sys.modules[name]
 
 
 def rules_in(package: str, subject: str, command: str = "check") -> Callable[..., Rule]:

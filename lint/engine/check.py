@@ -95,10 +95,9 @@ class Checker(Loader):
         problems: list[tuple[Rule, Problem]] = []
         ran: list[Rule] = []
         for rules, subjects, is_complete in self._subjects(file, model, profile):
-            for rule in rules:
-                check = rule.check
-                for subject in subjects:
-                    for problem in check(subject):
+            for subject in subjects:
+                for rule in rules:
+                    for problem in rule.check(subject):
                         problems.append((rule, problem))
             ran += rules if is_complete else ()
         if model is None:
