@@ -10,8 +10,10 @@ from collections.abc import Mapping
 from research_lint.lint.core.errors import reason
 from research_lint.lint.core.io import rewrite
 from research_lint.lint.core.paths import ancestors, parent, relocate
-from research_lint.lint.fixing.plan import Plan
+from research_lint.lint.fixing.plan import Plan, Rewrite
 from research_lint.lint.project.project import Project
+
+_WRITES_AT_ONCE = 8
 
 Failures = dict[str, str]
 """Paths that are left as they were, and why."""
@@ -24,41 +26,51 @@ def carry_out(plan: Plan) -> tuple[Failures, bool]:
     everything is taken back, and the caller plans again without the paths that failed.
     """
     project, moves = plan.scope.project, plan.moves.moves
-    written: dict[str, str] = {}
+    tied = {path: change for path, change in plan.rewrites.items() if change.causes}
+    unwritten = _write_all(project, tied, {})
     failures: Failures = {}
-    for path, (_, _, causes) in plan.rewrites.items():
-        if causes and (why := _write(plan, path, path, written)):
-            waits = f"{project.shown(path)} points at it, and can't be updated: {why}"
-            failures |= {cause: why if cause == path else waits for cause in causes}
+    for path, why in unwritten.items():
+        waits = f"{project.shown(path)} points at it, and can't be updated: {why}"
+        failures |= {cause: why if cause == path else waits for cause in tied[path].causes}
     failures = failures or (_move_all(project, moves) if moves else {})
-    if failures:
-        for real_path, path in written.items():
-            try:
-                rewrite(real_path, plan.rewrites[path].new, plan.rewrites[path].old)
-            except OSError as error:
-                raise OSError(
-                    f"can't undo the edits to {project.shown(path)}: {reason(error)}"
-                ) from error
-        return failures, False
-    for path, (_, _, causes) in plan.rewrites.items():
-        if not causes and (why := _write(plan, path, relocate(path, moves), written)):
+    if not failures:
+        others = {path: change for path, change in plan.rewrites.items() if path not in tied}
+        return _write_all(project, others, moves), True
+    undo = {
+        path: Rewrite(new, old) for path, (old, new, _) in tied.items() if path not in unwritten
+    }
+    for path, why in _write_all(project, undo, {}).items():
+        raise OSError(f"can't undo the edits to {project.shown(path)}: {why}")
+    return failures, False
+
+
+def _write_all(
+    project: Project, rewrites: Mapping[str, Rewrite], moves: Mapping[str, str]
+) -> Failures:
+    """Write each file once, however many symlinks lead to it. `moves` have been made."""
+    failures: Failures = {}
+    by_real_path: dict[str, str] = {}
+    for path in rewrites:
+        place = relocate(path, moves)
+        # Only a baseline that an option or a setting names can lie outside the project.
+        if not place.startswith("../") and (why := project.why_not_writable(place)):
             failures[path] = why
-    return failures, True
+        else:
+            by_real_path.setdefault(os.path.realpath(project.absolute(place)), path)
 
-
-def _write(plan: Plan, path: str, place: str, written: dict[str, str]) -> str | None:
-    """Write the new text of `path`, which is now at `place`. Returns why not, if it can't be."""
-    project, (old, new, _) = plan.scope.project, plan.rewrites[path]
-    real_path = os.path.realpath(project.absolute(place))
-    # Only a baseline that an option or a setting names can lie outside the project.
-    why = None if place.startswith("../") else project.why_not_writable(place)
-    if not why and real_path not in written:
+    def write(real_path: str, path: str) -> None:
         try:
-            rewrite(real_path, old, new)
-            written[real_path] = path
+            rewrite(real_path, rewrites[path].old, rewrites[path].new)
         except OSError as error:
-            return reason(error)
-    return why
+            failures[path] = reason(error)
+
+    if by_real_path:
+        from concurrent.futures import ThreadPoolExecutor
+
+        # Most of a write is the wait for the disk, which can serve several at once.
+        with ThreadPoolExecutor(_WRITES_AT_ONCE) as pool:
+            list(pool.map(write, by_real_path, by_real_path.values()))
+    return dict(sorted(failures.items()))
 
 
 def _move_all(project: Project, moves: Mapping[str, str]) -> Failures:

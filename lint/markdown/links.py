@@ -75,7 +75,7 @@ def html_links(text: str) -> Iterator[Link]:
     """The values of `href` and `src` attributes that have no scheme."""
     from html import unescape
 
-    for match in re.finditer(_HTML_ADDRESS, text):
+    for match in re.finditer(_HTML_ADDRESS, text) if "<" in text and "=" in text else ():
         group = match.lastindex or 0
         if not re.match(_ABSOLUTE, match[group]):
             yield Link(match.span(group), unescape(match[group]))

@@ -35,6 +35,7 @@ def _label(violation):
 
 def _compare(reported, expected, places):
     """`places` are those of `expected`."""
+    assert len(places) == len(expected), "expected one ▸ for each violation"
     heads = [item.partition(": ") for item in expected]
     wanted = [(head, place) for (head, _, _), place in zip(heads, places, strict=True)]
     got = [(_label(v), (v.line, v.column) if v.line else v.path) for v in reported]
