@@ -1,3 +1,3 @@
 """The engine. The library API is `research_lint.lint.api`."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
