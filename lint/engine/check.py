@@ -1,22 +1,20 @@
 """Runs the rules on one file, and filters what they find by suppressions and the baseline."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from research_lint.lint.config.profile import Profile
+from research_lint.lint.core import limits
 from research_lint.lint.core.convention import File, History, Model, Note, Unreadable
+from research_lint.lint.core.errors import LimitError
 from research_lint.lint.core.rule import Fix, Problem, Rule
 from research_lint.lint.core.spans import Span, trim
 from research_lint.lint.core.violation import Checked, Report, Violation
 from research_lint.lint.engine.baseline import Baselines, Known, split_known
 from research_lint.lint.engine.load import Loaded, Loader, Lookup, RecordedLookups, readable
+from research_lint.lint.engine.placing import to_violation
 from research_lint.lint.project.project import Project, Version, read_version
-
-if TYPE_CHECKING:
-    from research_lint.lint.markdown.document import Document
-
-_EXCERPT_WIDTH = 160
 
 
 class Checker(Loader):
@@ -56,14 +54,17 @@ class Checker(Loader):
     def violations(self, file: File, loaded: Loaded) -> list[Violation]:
         """All that no comment suppresses, with their fixes. Some may be in the baseline."""
         profile = self.project.profile(file.path)
+        try:
+            return self._violations(file, loaded, profile)
+        except LimitError as error:
+            # Reported even where that rule is off, since the file must not pass unchecked.
+            rules = (r for r in self.project.profiles.rules if r.subject == "unreadable")
+            return _of_unreadable(file, Unreadable(file.path, str(error), True), rules)
+
+    def _violations(self, file: File, loaded: Loaded, profile: Profile) -> list[Violation]:
         if not isinstance(loaded, Unreadable):
             return self._run_rules(file, loaded, profile)
-        document = loaded.model.document if loaded.model else None
-        found = [
-            to_violation(rule, problem, file.path, document)
-            for rule in profile.get("unreadable", ())
-            for problem in rule.check(loaded)
-        ]
+        found = _of_unreadable(file, loaded, profile.get("unreadable", ()))
         # A fault that the team has chosen to live with must not hide what else is in the file.
         if loaded.model and not split_known(found, self.baselines.skipped(file.path))[0]:
             found += map(Violation.without_fix, self._run_rules(file, loaded.model, profile))
@@ -99,6 +100,11 @@ class Checker(Loader):
                 for rule in rules:
                     for problem in rule.check(subject):
                         problems.append((rule, problem))
+                        if len(problems) > limits.VIOLATIONS:
+                            raise LimitError(
+                                f"more than {limits.VIOLATIONS:,} violations, such as {rule.id}:"
+                                " split the file"
+                            )
             ran += rules if is_complete else ()
         if model is None:
             return [to_violation(rule, problem, file.path) for rule, problem in problems]
@@ -145,6 +151,12 @@ class Checker(Loader):
         )
 
 
+def _of_unreadable(file: File, unreadable: Unreadable, rules: Iterable[Rule]) -> list[Violation]:
+    document = unreadable.model.document if unreadable.model else None
+    found = ((rule, problem) for rule in rules for problem in rule.check(unreadable))
+    return [to_violation(rule, problem, file.path, document) for rule, problem in found]
+
+
 def _without_fixes(violations: list[Violation], fixes: Iterable[Fix | None]) -> list[Violation]:
     """One fix may serve several violations. It is withheld if any of them is to be left alone."""
     withheld = {id(fix) for fix in fixes if fix}
@@ -175,44 +187,3 @@ def _editing(text: str, texts: list[Span], fixes: list[Fix]) -> list[Fix]:
         return index > 0 and spans[index - 1][1] + (start == end) > start
 
     return [fix for fix in fixes if any(is_inside(*span) for span, _ in fix.edits)]
-
-
-def to_violation(
-    rule: Rule,
-    problem: Problem,
-    path: str,
-    document: "Document | None" = None,
-    units: list[Span] | None = None,
-) -> Violation:
-    severity = "warning" if problem.doubtful else rule.severity
-    violation = Violation(
-        rule.id, rule.name, severity, path, problem.message, identity=problem.about
-    )
-    if problem.fix:
-        violation = violation._replace(
-            fix="safe" if problem.fix.safe else "unsafe", change=problem.fix
-        )
-    if isinstance(problem.at, str) or document is None:
-        return violation
-    (start, end), (line_start, line_end) = problem.at, document.line_at(problem.at[0])
-    end = min(end, line_end)
-    first = line_start if start - line_start < _EXCERPT_WIDTH - 40 else start - 40
-    excerpt = document.text[first : min(line_end, first + _EXCERPT_WIDTH)]
-    return violation._replace(
-        line=document.line_number(start),
-        column=start - line_start + 1,
-        end_column=end - line_start + 1,
-        excerpt=excerpt,
-        excerpt_column=first - line_start + 1,
-        identity=problem.about or _identity(document, start, units or []),
-    )
-
-
-def _identity(document: "Document", offset: int, units: list[Span]) -> str:
-    """The words of the line, and of the first line of the entry or finding that holds it."""
-    offsets = [offset]
-    index = bisect_right(units, (offset + 1, -1))
-    if index and offset < units[index - 1][1]:
-        offsets.insert(0, units[index - 1][0])
-    lines = (document.line_at(at) for at in offsets)
-    return "\n".join(" ".join(document.text[a : min(b, a + 500)].split()) for a, b in lines)

@@ -8,8 +8,9 @@ from research_lint.lint.core.paths import ancestors, parent
 from research_lint.lint.core.rule import Move, Problem, Rule
 from research_lint.lint.core.violation import Checked, Report, Violation
 from research_lint.lint.engine.baseline import split_known
-from research_lint.lint.engine.check import Checker, to_violation
+from research_lint.lint.engine.check import Checker
 from research_lint.lint.engine.load import RecordedLookups
+from research_lint.lint.engine.placing import to_violation
 from research_lint.lint.project.scope import Scope
 from research_lint.lint.project.tree import Tree
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import Any
 from unicodedata import category
 
@@ -37,13 +36,14 @@ def anchors(document: Document) -> dict[int, str]:
 def all_anchors(document: Document) -> set[str]:
     """Those of nested headings and of HTML too. This takes a full parse."""
     references: dict[str, Any] = {}
-    tokens = parse_blocks(document[document.body], references)
-    headings = [inner.content for outer, inner in pairwise(tokens) if outer.type == "heading_open"]
+    blocks = parse_blocks(document[document.body], references)
+    headings = [block.content for block in blocks if block.type == "heading"]
     found = set(_numbered(slug(heading, references) for heading in headings))
     found.update(re.findall(_CUSTOM_ANCHOR, "\n".join(headings)))
-    for token in (token for token in tokens if "<" in token.content):
-        parts = parts_of(token.content, references) if token.type == "inline" else [token]
-        for html in (part.content for part in parts if part.type.startswith("html_")):
+    for kind, content in (block for block in blocks if "<" in block.content):
+        parts = [] if kind == "html_block" else parts_of(content, references)
+        inline = [part.content for part in parts if part.type == "html_inline"]
+        for html in [content] if kind == "html_block" else inline:
             found.update(map("".join, re.findall(_HTML_ANCHOR, html)))
             found.update(slug(title.strip()) for title in re.findall(_HTML_HEADING, html))
     return found

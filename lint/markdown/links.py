@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from research_lint.lint.core import limits
+from research_lint.lint.core.errors import LimitError
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.document import Document
+from research_lint.lint.markdown.outline import pieces
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -20,6 +23,7 @@ _DESTINATION = re.compile(
 )
 _HTML_ADDRESS = r"""(?i)\b(?:href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+))"""
 _LONGEST_DESTINATION = 4096
+_PIECE_CHARACTERS = 30_000
 _TAG = "researchlintlink"
 
 
@@ -28,6 +32,12 @@ class Link(NamedTuple):
     """The destination as it is written, without angle brackets."""
     address: str
     """The destination with Markdown's escapes and entities resolved. `%20` stays as it is."""
+
+
+class TextBlock(NamedTuple):
+    type: str
+    """`heading`, `html_block`, or `inline` for any other text."""
+    content: str
 
 
 def find_links(
@@ -42,14 +52,14 @@ def find_links(
     wanted = [link for link in link_candidates(document.text, *document.body) if is_wanted(link)]
     if not wanted:
         return []
-    pieces, done = [], document.body[0]
+    tagged, done = [], document.body[0]
     for number, link in enumerate(wanted):
-        pieces += [document.text[done : link.span[0]], f"{_TAG}{number}x"]
+        tagged += [document.text[done : link.span[0]], f"{_TAG}{number}x"]
         done = link.span[0]
-    pieces.append(document.text[done : document.body[1]])
+    tagged.append(document.text[done : document.body[1]])
     tags = (
         re.match(rf"{_TAG}([0-9]+)x", found)
-        for found in _destinations("".join(pieces), with_unused)
+        for found in _destinations("".join(tagged), with_unused)
     )
     rendered = {int(tag[1]) for tag in tags if tag}
     return [link for number, link in enumerate(wanted) if number in rendered]
@@ -89,12 +99,24 @@ def stock_parser() -> "MarkdownIt":
     return MarkdownIt("commonmark", {"maxNesting": 120}).enable(["table", "strikethrough"])
 
 
-def parse_blocks(text: str, references: dict[str, Any]) -> list["Token"]:
+def parse_blocks(text: str, references: dict[str, Any]) -> list[TextBlock]:
     """Fills `references` too. Inline syntax takes most of the time, so it is left to `parts_of`."""
-    parser = stock_parser()
-    tokens: list[Token] = []
-    parser.block.parse(text.replace("\0", "\ufffd"), parser, {"references": references}, tokens)
-    return tokens
+    parser, blocks = stock_parser(), []
+    text = text.replace("\0", "\ufffd")
+    # Tokens take hundreds of bytes for each character, so a long text is parsed piece by piece.
+    for start, end in pieces(text, _PIECE_CHARACTERS):
+        if end - start > limits.BLOCK_CHARACTERS:
+            raise LimitError(
+                f"a paragraph, list or table is longer than {limits.BLOCK_CHARACTERS:,} characters,"
+                " so its links can't be checked"
+            )
+        tokens: list[Token] = []
+        parser.block.parse(text[start:end], parser, {"references": references}, tokens)
+        for index, token in enumerate(tokens):
+            if token.type in ("inline", "html_block"):
+                is_heading = token.type == "inline" and tokens[index - 1].type == "heading_open"
+                blocks.append(TextBlock("heading" if is_heading else token.type, token.content))
+    return blocks
 
 
 def parts_of(inline: str, references: dict[str, Any]) -> list["Token"]:
@@ -110,7 +132,7 @@ def _destinations(text: str, with_unused: bool) -> set[str]:
     found = defined.copy() if with_unused else set()
     sign = "[" if defined - found - footnotes else _TAG
     for block in blocks:
-        is_wanted = block.type == "inline" and sign in block.content
+        is_wanted = block.type != "html_block" and sign in block.content
         pending = parts_of(block.content, references) if is_wanted else []
         while pending:
             token = pending.pop()

@@ -7,9 +7,10 @@ match. Many files have none, and then it isn't even imported.
 """
 
 import re
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from research_lint.lint.core.spans import Span
+from research_lint.lint.core.spans import Span, holds
 
 BlockKind = Literal["heading", "setext", "rule", "fence", "code", "comment", "html"]
 
@@ -69,6 +70,20 @@ def read_outline(text: str, body: Span) -> Outline:
             stop = _parse_around(text, start, (done, end), outline) - 1
         done = stop + 1
     return outline
+
+
+def pieces(text: str, size: int) -> Iterator[Span]:
+    """Cut `text` between top-level blocks, into pieces of `size` or as little more as can be."""
+    start = 0
+    if len(text) > size:
+        blocks = [block.span for block in read_outline(text, (0, len(text))).blocks]
+        margins = (margin.end() for margin in _MARGIN_AFTER_BLANK.finditer(text))
+        cuts = [at for at in margins if not holds(blocks, at)] + [at for at, _ in blocks]
+        for cut in sorted(cuts):
+            if cut - start >= size:
+                yield start, cut
+                start = cut
+    yield start, len(text)
 
 
 def _fence_end(text: str, opener: str, start: int, end: int) -> int | None:

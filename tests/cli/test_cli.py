@@ -143,7 +143,7 @@ def test_awkward_files_are_one_violation_each():
     ("text", "words"),
     [
         pytest.param(BRANCH + "x" * limits.FILE_BYTES, "larger than 4 MiB", id="size"),
-        pytest.param(BRANCH + "\n" * limits.FILE_LINES, "more than 500,000 lines", id="lines"),
+        pytest.param(BRANCH + "\n" * limits.FILE_LINES, "more than 200,000 lines", id="lines"),
         pytest.param(
             swap(BRANCH, "status", f"a: {'x' * 70_000}\nstatus"), "longer than", id="yaml size"
         ),

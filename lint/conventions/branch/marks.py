@@ -33,7 +33,10 @@ def is_sibling_frontmatter(yaml: str) -> bool:
 
 
 def may_be_branch(data: bytes) -> bool:
-    if b"---" in data[:64] and any(key.encode() in data for key in COUNT_KEYS):
-        return True
-    has_finding = re.search(rb"Finding[ \t]+#?[0-9]", data) is not None
+    if (opener := data.find(b"---", 0, 64)) >= 0:
+        closer = re.compile(rb"\n---\r?\n").search(data, opener)
+        frontmatter = data[: closer.start()] if closer else data
+        if b"branch" in frontmatter and any(key.encode() in frontmatter for key in COUNT_KEYS):
+            return True
+    has_finding = b"Finding" in data and re.search(rb"Finding[ \t]+#?[0-9]", data) is not None
     return has_finding and (b"_sources.md" in data or re.search(rb"S[0-9]", data) is not None)

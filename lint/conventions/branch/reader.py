@@ -21,15 +21,12 @@ from research_lint.lint.conventions.branch.model import (
 )
 from research_lint.lint.conventions.branch.prose import read_prose
 from research_lint.lint.conventions.branch.sources import read_sources
+from research_lint.lint.core import limits
 from research_lint.lint.core.errors import LimitError
 from research_lint.lint.core.spans import Span, holds
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.inline import MASK, mask
 from research_lint.lint.markdown.outline import Block
-
-# About 70 times a usual branch file. Any line or S-ID can be a violation, which takes memory.
-_MOST_CHARACTERS = 500_000
-_MOST_LINES = 20_000
 
 _NEAR_SECTION = (
     r"(?i)[\W_0-9]*(?:(?P<Findings>(?:(?:key|main|research|detailed|raw) )?findings)"
@@ -74,10 +71,10 @@ def _has_branch_body(document: Document) -> bool:
 
 
 def read_branch(document: Document) -> Branch:
-    if len(document.text) > _MOST_CHARACTERS:
-        raise LimitError(f"the branch file is longer than {_MOST_CHARACTERS:,} characters")
-    if document.line_number(len(document.text)) > _MOST_LINES:
-        raise LimitError(f"the branch file has more than {_MOST_LINES:,} lines")
+    if len(document.text) > limits.BRANCH_CHARACTERS:
+        raise LimitError(f"the branch file is longer than {limits.BRANCH_CHARACTERS:,} characters")
+    if document.text.count("\n") >= limits.BRANCH_LINES:
+        raise LimitError(f"the branch file has more than {limits.BRANCH_LINES:,} lines")
     prose = read_prose(document)
     text, end = prose.text, document.body[1]
     labels = [line.label.span[0] for line in prose.quote_lines]

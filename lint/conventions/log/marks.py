@@ -5,9 +5,13 @@ import re
 
 def may_be_log(data: bytes) -> bool:
     """True for all that `reader.is_log` accepts, and for little else."""
-    has_title, has_qa = b"Research:" in data, b"Q&A" in data
+    has_title, has_qa = b"Research:" in data, b"&" in data and b"Q&A" in data
     # A plain search is several times as quick as a pattern, and rules out most files.
-    has_table = b"Source" in data and bool(re.search(rb"\|[ \t]*#[ \t]*\|[ \t]*Source", data))
+    has_table = (
+        b"|" in data
+        and b"Source" in data
+        and bool(re.search(rb"\|[ \t]*#[ \t]*\|[ \t]*Source", data))
+    )
     if has_table and (has_title or has_qa):
         return True
     if not (has_title or has_table or has_qa):

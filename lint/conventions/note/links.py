@@ -36,7 +36,12 @@ class Dead(NamedTuple):
 def dead_links(model: Model, path: str, project: Lookups) -> list[tuple[Span, Dead]]:
     document, judge = model.document, _Judge(model, path, project)
     judge_link = cache(judge.link)
-    links = find_links(document, lambda link: bool(judge_link(link.address)), with_unused=False)
+    verbatim = cache(model.verbatim)
+
+    def is_dead(link: Link) -> bool:
+        return not holds(verbatim(), link.span[0]) and bool(judge_link(link.address))
+
+    links = find_links(document, is_dead, with_unused=False)
     links += (link for link in _links_in_html(model) if judge_link(link.address))
     found = {link.span: judge_link(link.address) for link in _not_exempt(model, links)}
     found |= {span: judge.plain_path(document[span]) for span in model.plain_paths()}

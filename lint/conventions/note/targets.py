@@ -85,7 +85,10 @@ class Anchors:
 
     def __contains__(self, fragment: str) -> bool:
         name = _comparable(fragment.partition(":~:")[0])  # What follows is a browser's search.
-        return bool(re.fullmatch(_ALWAYS_THERE, name) or name in self._top or name in self._all)
+        try:
+            return bool(re.fullmatch(_ALWAYS_THERE, name) or name in self._top or name in self._all)
+        except LimitError as error:
+            raise LimitError(f"in the page that has the anchor `#{name[:60]}`, {error}") from error
 
     @cached_property
     def _top(self) -> set[str]:

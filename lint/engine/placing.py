@@ -1,0 +1,54 @@
+"""Turns a rule's problem into a violation: a line and column, an excerpt and an identity."""
+
+from bisect import bisect_right
+from typing import TYPE_CHECKING
+
+from research_lint.lint.core.rule import Problem, Rule
+from research_lint.lint.core.spans import Span
+from research_lint.lint.core.violation import Violation
+
+if TYPE_CHECKING:
+    from research_lint.lint.markdown.document import Document
+
+_EXCERPT_WIDTH = 160
+
+
+def to_violation(
+    rule: Rule,
+    problem: Problem,
+    path: str,
+    document: "Document | None" = None,
+    units: list[Span] | None = None,
+) -> Violation:
+    severity = "warning" if problem.doubtful else rule.severity
+    violation = Violation(
+        rule.id, rule.name, severity, path, problem.message, identity=problem.about
+    )
+    if problem.fix:
+        violation = violation._replace(
+            fix="safe" if problem.fix.safe else "unsafe", change=problem.fix
+        )
+    if isinstance(problem.at, str) or document is None:
+        return violation
+    (start, end), (line_start, line_end) = problem.at, document.line_at(problem.at[0])
+    end = min(end, line_end)
+    first = line_start if start - line_start < _EXCERPT_WIDTH - 40 else start - 40
+    excerpt = document.text[first : min(line_end, first + _EXCERPT_WIDTH)]
+    return violation._replace(
+        line=document.line_number(start),
+        column=start - line_start + 1,
+        end_column=end - line_start + 1,
+        excerpt=excerpt,
+        excerpt_column=first - line_start + 1,
+        identity=problem.about or _identity(document, start, units or []),
+    )
+
+
+def _identity(document: "Document", offset: int, units: list[Span]) -> str:
+    """The words of the line, and of the first line of the entry or finding that holds it."""
+    offsets = [offset]
+    index = bisect_right(units, (offset + 1, -1))
+    if index and offset < units[index - 1][1]:
+        offsets.insert(0, units[index - 1][0])
+    lines = (document.line_at(at) for at in offsets)
+    return "\n".join(" ".join(document.text[a : min(b, a + 500)].split()) for a, b in lines)
