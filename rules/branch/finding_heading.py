@@ -18,6 +18,7 @@ Good:
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch.model import Branch, Finding
@@ -30,6 +31,7 @@ _FORM = "`### Finding <n>: <claim>`"
 def check(branch: Branch) -> Iterator[Problem]:
     document = branch.document
     seen = set()
+    uses: Counter[int | None] = Counter()
     for finding in branch.findings:
         heading, number = finding.heading.span, finding.number
         if number is None:
@@ -56,7 +58,11 @@ def check(branch: Branch) -> Iterator[Problem]:
             )
         elif prefix.split() != ["###", "Finding", f"{number}:"] or "#\xa0" in prefix:
             message = f"expected `### Finding {number}: <claim>`, found {shown(document[heading])}"
-            yield Problem(heading, message, _respelling(branch, finding, prefix))
+            # Once one bold line is a heading, another with its number would be read as prose.
+            uses = uses or Counter(other.number for other in branch.findings)
+            is_contested = "#" not in prefix[:4] and uses[number] > 1
+            fix = None if is_contested else _respelling(branch, finding, prefix)
+            yield Problem(heading, message, fix)
     for block in branch.intruding:
         yield Problem(
             block.span, "this heading separates a finding from its quote: expected `####`"
