@@ -9,6 +9,8 @@
   types: []
   # research-lint starts its own workers.
   require_serial: true
+  # Otherwise pre-commit hides the warnings of a run that passes.
+  verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"
 - id: research-lint-verify
@@ -21,5 +23,7 @@
   types: []
   require_serial: true
   # Not pre-push: local sources are read from the disk, which need not hold the pushed commit.
+  # Otherwise pre-commit hides the warnings of a run that passes.
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"

@@ -9,4 +9,4 @@ BRANCH_LINES = 20_000
 VIOLATIONS = 30_000
 """In one file. Each takes about a kilobyte, and a line can hold thousands."""
 BLOCK_CHARACTERS = 300_000
-"""In one paragraph, list or table, where links must be parsed. That takes up to 400 bytes each."""
+"""In a table row, or in a block whose links are parsed. Each takes up to 400 bytes."""

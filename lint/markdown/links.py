@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from research_lint.lint.core import limits
@@ -49,7 +50,10 @@ def find_links(
     such place gets a numbered tag, and is a link if its tag comes out in a destination.
     `with_unused` includes the definitions that no link refers to.
     """
-    wanted = [link for link in link_candidates(document.text, *document.body) if is_wanted(link)]
+    candidates = filter(is_wanted, link_candidates(document.text, *document.body))
+    wanted = list(islice(candidates, limits.VIOLATIONS + 1))
+    if len(wanted) > limits.VIOLATIONS:
+        raise LimitError(f"more than {limits.VIOLATIONS:,} links need attention: split the file")
     if not wanted:
         return []
     tagged, done = [], document.body[0]

@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from research_lint.lint.core import limits
+from research_lint.lint.core.errors import LimitError
 from research_lint.lint.core.spans import Span, trim
 from research_lint.lint.markdown.inline import BARE_PIPE, code_spans, mask
 
@@ -16,6 +18,8 @@ def cells(text: str, row: Span) -> list[Span]:
     count, and doesn't cut a code span at a bare pipe.
     """
     start, end = trim(text, *row)
+    if end - start > limits.BLOCK_CHARACTERS:
+        raise LimitError(f"a table row is longer than {limits.BLOCK_CHARACTERS:,} characters")
     line = text[start:end]
     edges = [pipe.start() for pipe in BARE_PIPE.finditer(mask(line, code_spans(line)))]
     if not edges or edges[0] != 0:

@@ -31,7 +31,7 @@ def check(layout: Layout) -> Iterator[Problem]:
     for section, name in named_sections(layout):
         right = chapter_number(name.chapter)
         if name.chapter != right:
-            message = f"chapter {name.chapter} is written {right}: expected {section.expected}"
+            message = f"chapter {name.chapter} must be written {right}: expected {section.expected}"
             yield Problem(
                 section.path, message, rename(layout, section, name._replace(chapter=right))
             )

@@ -31,7 +31,7 @@ def check(layout: Layout) -> Iterator[Problem]:
     for section, name in named_sections(layout):
         right = section_number(name.section)
         if name.section != right:
-            message = f"section {name.section} is written {right}: expected {section.expected}"
+            message = f"section {name.section} must be written {right}: expected {section.expected}"
             yield Problem(
                 section.path, message, rename(layout, section, name._replace(section=right))
             )

@@ -243,5 +243,5 @@ def test_one_move_s_violations_are_shown_together():
     write_tree(".", section("1_02_Core Concepts"))
     assert len(found()) == 4
     line, totals = run("--format", "concise").stdout.splitlines()
-    assert ": error R2, R3, R4, R5: not three parts joined by hyphens; chapter 1 is" in line
+    assert ": error R2, R3, R4, R5: not three parts joined by hyphens; chapter 1 must" in line
     assert (line.count("expected"), "4 errors" in totals) == (1, True)

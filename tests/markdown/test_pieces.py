@@ -37,6 +37,7 @@ def test_a_block_past_the_limit_is_refused():
 
 def test_too_many_violations_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "VIOLATIONS", 3)
-    assert rules_broken("[a](gone.md) " * 4) == [
+    assert rules_broken("[a](gone.md) " * 4)[0][0] == "E1"
+    assert rules_broken("<a href=gone.md> " * 4) == [
         ("E1", "more than 3 violations, such as N3: split the file")
     ]

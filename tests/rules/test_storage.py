@@ -192,7 +192,7 @@ def test_root(given, violations, fixed):
         "same name once mended",
         [*pair(f"{S}/01-2-a"), *pair(f"{S}/1-2-a")],
         f"{S}/1-2-a | R2: 01-2-a/ and 1-2-a/",
-        f"{S}/1-2-a | R3: chapter 1 is written 01",
+        f"{S}/1-2-a | R3: chapter 1 must be written 01",
     ),
 )
 def test_section_names(given, violations, fixed):
