@@ -112,3 +112,38 @@ def write_corpus(root: Path, pairs: int, *, seed: int = 1, step: int = 1) -> Non
             root / f"branches/{number:02}-branch.md",
             branch(rng, f"branch-{number}", rng.randint(5, 12)),
         )
+
+
+TOPIC = ".craft/research/topic"
+PLAN = f"{TOPIC}/_plan.md"
+
+
+def write_topic(root: Path, branches: int) -> None:
+    """A topic with a verification of each branch file. Its plan leaves the conflicts out."""
+    rng, ranking = random.Random(5), []
+    for n in range(branches):
+        name = f"{n:02}-part.md"
+        write(root / TOPIC / name, branch(rng, f"part-{n}", rng.randint(5, 12)))
+        fields = f'branch: "{name}"\nfinding: "Finding 1"\nverdict: CONFIRMED'
+        write(
+            root / TOPIC / f"verification-{n}.md", f"---\n{fields}\n---\n\n## Verdict: CONFIRMED\n"
+        )
+        ranking.append(f"### {n + 1}. [Part {n}]({name}) [confidence: 0.9]\n{_sentence(rng)}\n\n")
+    fields = f'query: "Why?"\nstatus: complete\nbranches: {branches}\nstale_after: 2030-01-01'
+    write(
+        root / PLAN, f"---\n{fields}\n---\n\n## Ranked Branches\n\n{''.join(ranking)}## Conflicts\n"
+    )
+
+
+def write_templated_notes(root: Path, notes: int) -> None:
+    """Notes in `records/` that follow a template, each with a link to a heading of the next."""
+    rng, sections = random.Random(6), ("Context", "Options", "Decision")
+    body = "".join(f"## {name}\n\n{{Describe the {name.lower()}}}\n\n" for name in sections)
+    write(root / "template.md", f"---\ndate: {{YYYY-MM-DD}}\n---\n\n# {{Title}}\n\n{body}")
+    write(root / ".research-lint.toml", '[templates]\n"records/*.md" = "template.md"\n')
+    for n in range(notes):
+        body = "".join(f"## {name}\n\n{_answer(rng)}\n\n" for name in sections)
+        link = f"See [the next]({(n + 1) % notes}.md#decision).\n"
+        write(
+            root / f"records/{n}.md", f"---\ndate: 2026-01-01\n---\n\n# Record {n}\n\n{body}{link}"
+        )

@@ -40,8 +40,7 @@ def cached(root: Path, size: int) -> Call:
 
 def commit_of_ten(root: Path, size: int) -> list[str]:
     corpus.write_corpus(root, size // 2)
-    git(root, "add", "--all")
-    git(root, "commit", "--message", "Notes")
+    commit_all(root)
     corpus.write_corpus(root, 5, seed=9)
     git(root, "add", "--all")
     return [
@@ -58,12 +57,6 @@ def hook(root: Path, size: int) -> Call:
 def changed_since(root: Path, size: int) -> Call:
     commit_of_ten(root, size)
     return lint("--changed-since", "HEAD")
-
-
-def baseline(root: Path, size: int) -> Call:
-    corpus.write_corpus(root, size // 2, step=2)
-    measure([COMMAND, "--no-cache", "--write-baseline", "old.jsonl"], root)
-    return lint("--no-cache", "--baseline", "old.jsonl")
 
 
 def long_log(*arguments: str, stdin: str = "") -> Callable[[Path, int], Call]:
@@ -116,17 +109,6 @@ def long_line(unit: str) -> Callable[[Path, int], Call]:
     return prepare
 
 
-def aliases(root: Path, size: int) -> Call:
-    laughs = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(size))
-    corpus.write(root / "a.md", corpus.branch(RNG, "a", 5).replace("status", f"{laughs}status", 1))
-    return lint()
-
-
-def sources(root: Path, size: int) -> Call:
-    corpus.write_corpus(root, size)
-    return lint("sources", "branches")
-
-
 def agent_hook(root: Path, size: int) -> Call:
     event = {
         "hook_event_name": "PostToolUse",
@@ -139,9 +121,52 @@ def agent_hook(root: Path, size: int) -> Call:
     return lint("agent-hook", stdin=json.dumps(event))
 
 
-def server(root: Path, size: int) -> Call:
-    long_log()(root, size)
-    return [sys.executable, __file__, "--open-in-server", "a.md"], ""
+def commit_all(root: Path) -> None:
+    git(root, "add", "--all")
+    git(root, "commit", "--message", "Notes")
+
+
+def interfaces(
+    name: str, size: int, write: Callable[[Path, int], None], file: str
+) -> list[tuple[str, int, Callable[[Path, int], Call]]]:
+    """The command on all the files, and the hook and the server on a change to `file`."""
+
+    def command(root: Path, size: int) -> Call:
+        write(root, size)
+        return lint("--no-cache")
+
+    def hook(root: Path, size: int) -> Call:
+        write(root, size)
+        commit_all(root)
+        (root / file).write_text((root / file).read_text().replace("The ", "One ", 2))
+        git(root, "add", "--all")
+        return lint("--pre-commit", file)
+
+    def server(root: Path, size: int) -> Call:
+        write(root, size)
+        return [sys.executable, __file__, "--open-in-server", file], ""
+
+    return [(f"{name}: {prepare.__name__}", size, prepare) for prepare in (command, hook, server)]
+
+
+def write_log(root: Path, size: int) -> None:
+    corpus.write(root / "a.md", corpus.log(RNG, "a", size))
+
+
+def on_topic(*arguments: str) -> Callable[[Path, int], Call]:
+    def prepare(root: Path, size: int) -> Call:
+        corpus.write_topic(root, size)
+        return lint(*arguments)
+
+    return prepare
+
+
+def merge(root: Path, size: int) -> Call:
+    base = corpus.log(RNG, "a", size)
+    for name in ("base", "ours", "theirs"):
+        entry = f"\n### Q{size + 1}\n\n**Prompt:**\n\n{name}?\n\n**Answer:**\n\nYes.\n\n---\n"
+        corpus.write(root / name, base if name == "base" else base + entry)
+    return lint("merge", "--driver", "base", "ours", "theirs", "a.md")
 
 
 def open_in_server(file: Path) -> None:
@@ -179,24 +204,24 @@ FEATURES: list[tuple[str, int, Callable[[Path, int], Call]]] = [
     ("Check, files", 2000, files("--no-cache")),
     ("Check with the cache, files", 2000, cached),
     ("`--fix`, files, every log misnumbered", 2000, files("--fix", step=2)),
-    ("`--diff`, files, every log misnumbered", 2000, files("--diff", step=2)),
     ("`--write-baseline`, files", 2000, files("--write-baseline", "old.jsonl", step=2)),
-    ("`--baseline`, files", 2000, baseline),
     ("The hook on a commit of 10, files", 2000, hook),
     ("`--changed-since` with 10 changed, files", 2000, changed_since),
-    ("Check one log, entries", 1000, long_log()),
-    ("`--fix` one log, entries", 1000, long_log("--fix")),
-    ("`--diff` one log, entries", 1000, long_log("--diff")),
-    ("`--fix` one branch, findings", 500, long_branch),
+    *interfaces("A log's entries", 500, write_log, "a.md"),
+    *interfaces("A topic's branch files", 20, corpus.write_topic, corpus.PLAN),
+    *interfaces("Notes with a template", 200, corpus.write_templated_notes, "records/1.md"),
+    ("`--fix` one log, entries", 500, long_log("--fix")),
+    ("`--fix` one branch file, findings", 70, long_branch),
     ("`--fix` with links, sections to move", 200, sections),
-    ("`--fix`, kB of brackets on a line", 100, long_line("[(")),
-    ("`--fix`, kB of backticks on a line", 100, long_line("`` ` ")),
-    ("`--fix`, kB of quotation marks on a line", 100, long_line('" "')),
-    ("Check, nested YAML aliases", 200, aliases),
-    ("`log`, entries", 1000, long_log("log", "a.md", stdin="PROMPT Why?\nANSWER So.")),
-    ("`sources`, branches", 100, sources),
-    ("Agent hook, entries", 1000, agent_hook),
-    ("Server's start to diagnostics, entries", 1000, server),
+    ("`--fix`, kB of brackets on a line", 25, long_line("[(")),
+    ("`--fix`, kB of quotation marks on a line", 25, long_line('" "')),
+    ("`log`, entries", 500, long_log("log", "a.md", stdin="PROMPT Why?\nANSWER So.")),
+    ("`merge`, entries", 500, merge),
+    ("Agent hook, entries", 500, agent_hook),
+    ("`sources`, branch files", 20, on_topic("sources", corpus.TOPIC)),
+    ("`verify --offline`, branch files", 20, on_topic("verify", "--offline")),
+    ("`report` as HTML, branch files", 20, on_topic("report", "--format", "html")),
+    ("`init --diff`, files", 2000, files("init", "--diff")),
 ]
 
 

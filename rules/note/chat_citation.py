@@ -34,7 +34,7 @@ _JSON = re.compile(r'entity\["|image_group\{"')
 
 def check(note: Note) -> Iterator[Problem]:
     text = note.model.document.text
-    has_json = ('["' in text or "{" in text) and _JSON.search(text)
+    has_json = ("{" in text or "entity[" in text) and _JSON.search(text)
     if not ("\ue200" in text or "†" in text or has_json or _CITE.search(text)):
         return
     from research_lint.lint.conventions.note.citations import find_markers, removals

@@ -46,6 +46,7 @@ def test_look_alikes_are_not_ours(text):
         ("a.md", "## Q&A\n\n### Q1\n**Prompt:** Hi\n", (0, 1, 0, 0)),
         ("a.md", swap(LOG, "In an HttpOnly cookie.", BODY), (0, 1, 0, 0)),
         ("a.txt", LOG, (0, 0, 0, 0)),
+        ("a.md", swap(BRANCH, "# Validators", "# Research: a\n\n| # | Source |"), (0, 0, 1, 0)),
         ("a.md", BRANCH, (0, 0, 1, 0)),
         ("a.md", "---\nbranch: [\nconflicts_found: 0\n---\n", (0, 0, 1, 0)),
         ("a.md", BODY, (0, 0, 1, 0)),
