@@ -21,6 +21,8 @@ from research_lint.lint.verify.model import Access
 from research_lint.lint.verify.page_cache import SearchCache
 
 _INNER_MARK = "it has the words up to an inner quotation mark, but not the rest of the line"
+# In the cache, the outcome for this empty quote says whether the page itself is gone.
+_PAGE = ""
 
 
 class Checked(NamedTuple):
@@ -42,7 +44,7 @@ def check_branches(
         if not (search := _search(gathered, url, citation)).doubt
     }
     if access.use_cache:
-        _remember(seen)
+        _remember(seen | _page_states(files, gathered))
     branches = _assemble(files, gathered, locks, {})
     is_cut_off = not gathered.was_web_reached and any(
         search.failure in ("unreachable", "unknown-host")
@@ -67,7 +69,11 @@ def recorded_evidence(
         if use_cache and isinstance(url, str)
         for quote, search in SearchCache().get(url).items()
     }
-    return _assemble(files, gather(wanted, Access(is_offline=True)), locks, remembered)
+    gathered = gather(wanted, Access(is_offline=True))
+    gathered.gone.update(
+        (key.url, search.doubt) for key, search in remembered.items() if search.failure == "gone"
+    )
+    return _assemble(files, gathered, locks, remembered)
 
 
 def _wanted(files: list[Citations]) -> dict[Place, set[str]]:
@@ -79,14 +85,21 @@ def _wanted(files: list[Citations]) -> dict[Place, set[str]]:
     return wanted
 
 
+def _page_states(files: list[Citations], gathered: Gathered) -> dict[Key, Search]:
+    """Whether each web source is gone. One that couldn't be read keeps its earlier state."""
+    places = {place for file in files for place in file.places.values()} - gathered.unread
+    gone = {place: Search(doubt=why, failure="gone") for place, why in gathered.gone.items()}
+    return {Key(url, _PAGE): gone.get(url, Search()) for url in places if isinstance(url, str)}
+
+
 def _remember(seen: dict[Key, Search]) -> None:
     by_url: defaultdict[str, dict[str, Search]] = defaultdict(dict)
     for (url, quote), search in seen.items():
         by_url[url][quote] = search._replace(found_on=today() if search.found else "")
     searches = SearchCache()
+    searches.drop_expired()
     for url, outcomes in by_url.items():
         searches.put(url, outcomes)
-    searches.drop_expired()
 
 
 def _search(gathered: Gathered, place: Place, citation: Citation) -> Search:

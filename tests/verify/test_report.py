@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from verify.loopback import reply
-from verify.samples import verify
+from verify.samples import cite_each, link, verify
 
 from research_lint.lint.verify.report.numbers import unquoted_numbers
 from support import BRANCH, LOG, read_tree, run, write_tree
@@ -48,6 +48,16 @@ def test_a_topic_before_verify():
     assert "4 findings: 2 unchecked, 1 weak, 1 disputed. 1 conflict." in text
     assert f'[unchecked] Finding 1: A matching ETag gives a 304\n    Quote: "{QUOTE}"' in text
     assert read_tree(".") == before
+
+
+def test_a_web_source_counts_until_it_is_seen_gone_and_again_once_it_is_back(site):
+    cite_each([link(site.url("/page"), "docs")])
+    gates = []
+    for status in (503, 404, 503, 200):
+        site.add("/page", reply(f"<p>{QUOTE}</p>", status=status))
+        verify()
+        gates.append(first_finding()["clears_gate"])
+    assert gates == [True, False, False, True]
 
 
 def cite(site, page, *changes):
