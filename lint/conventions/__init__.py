@@ -7,4 +7,4 @@ from research_lint.lint.conventions.note import NOTE
 from research_lint.lint.conventions.storage import STORAGE
 from research_lint.lint.conventions.template import TEMPLATE
 
-CONVENTIONS = (STORAGE, BRANCH, LOG, *topic.CONVENTIONS, TEMPLATE, NOTE)
+CONVENTIONS = (STORAGE, LOG, BRANCH, *topic.CONVENTIONS, TEMPLATE, NOTE)

@@ -33,7 +33,7 @@ def _read(file: File, text: str, is_known: bool) -> Model | None:
 
     if not _may_be_its_name(file):
         return None
-    branch = read_if_branch(text, base_name(file.path), is_known, file.is_named_by("branches"))
+    branch = read_if_branch(text, is_known, file.is_named_by("branches"))
     if branch:
         branch.primary_types = file.settings["primary-types"]
         branch.source_types = file.settings["source-types"]

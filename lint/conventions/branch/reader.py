@@ -44,18 +44,13 @@ _FALSE_HEADING = re.compile(r"\n((?:\x1b\[[0-9;]*m)*+(?:\*\*|#+ ?)Finding #?[0-9
 _KINDS: dict[str, SectionKind] = {kind: kind for kind in get_args(SectionKind)}
 
 
-def read_if_branch(text: str, file_name: str, is_known: bool, is_named: bool) -> Branch | None:
+def read_if_branch(text: str, is_known: bool, is_named: bool) -> Branch | None:
     """None if the text only resembles one. `is_named`: the setting `branches` names the file."""
     document = Document(text, unwrap=is_known)
     yaml = document[document.frontmatter] if document.frontmatter else ""
     if not is_named and is_sibling_frontmatter(yaml):
         return None
-    if is_known or is_branch_frontmatter(yaml):
-        return read_branch(document)
-    from research_lint.lint.conventions.log.reader import is_log
-
-    # A log's answer may hold a whole finding, so the body counts only in a file that is no log.
-    is_branch = _has_branch_body(document) and not is_log(document, file_name)
+    is_branch = is_known or is_branch_frontmatter(yaml) or _has_branch_body(document)
     return read_branch(document) if is_branch else None
 
 

@@ -19,7 +19,7 @@ def _read(file: File, text: str, is_known: bool) -> Model | None:
 
 
 def _matches_path(file: File) -> bool:
-    return file.is_named_by("logs")
+    return file.is_named_by("logs") and not file.is_named_by("branches")
 
 
 LOG = Convention(

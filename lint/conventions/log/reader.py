@@ -2,6 +2,7 @@
 
 import re
 
+from research_lint.lint.conventions.branch.marks import is_branch_frontmatter
 from research_lint.lint.conventions.log import head, labels
 from research_lint.lint.conventions.log.entries import HEADING, find_entries, read_answer_labels
 from research_lint.lint.conventions.log.gaps import take_late_context
@@ -23,6 +24,9 @@ _UNHEADED = r"(?m)^(?:---+|## Q&A)[ \t]*\n\s*+(?:#.*\s*+)?(\*\*Prompt:\*\*)"
 def read_if_log(text: str, file_name: str, is_known: bool) -> Log | None:
     """None for a look-alike, unless the path or a setting says that the file is a log."""
     document = Document(text, unwrap=True)
+    # A log's answer may hold a whole finding, so only frontmatter marks it as a branch file.
+    if not is_known and is_branch_frontmatter(document[document.frontmatter or (0, 0)]):
+        return None
     # A page that shows the template in a fence has another name than the template's title.
     if document.wrapper and not is_known and not is_title_of(_title(document), file_name):
         document = Document(text)
