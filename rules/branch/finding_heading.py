@@ -58,9 +58,9 @@ def check(branch: Branch) -> Iterator[Problem]:
             )
         elif prefix.split() != ["###", "Finding", f"{number}:"] or "#\xa0" in prefix:
             message = f"expected `### Finding {number}: <claim>`, found {shown(document[heading])}"
-            # Once one bold line is a heading, another with its number would be read as prose.
+            # Once one look-alike is a real heading, another with its number is read as prose.
             uses = uses or Counter(other.number for other in branch.findings)
-            is_contested = "#" not in prefix[:4] and uses[number] > 1
+            is_contested = uses[number] > 1 and not re.match(r" *#{1,6}[ \t]", prefix)
             fix = None if is_contested else _respelling(branch, finding, prefix)
             yield Problem(heading, message, fix)
     for block in branch.intruding:
