@@ -54,13 +54,19 @@ class Changes:
     def ours(self, path: str) -> str:
         return self._scope.project.tree.spelling(relocate(join(self.prefix, path), self._stores))
 
-    def record(self, changes: Iterable[git.Change]) -> None:
-        """Sort the changes into present and deleted paths, and note each one's earlier version."""
-        project, tree = self._scope.project, self._scope.project.tree
+    def find_stores(self) -> dict[str, str]:
+        """The folders that research symlinks lead to, each with its symlink."""
+        tree = self._scope.project.tree
         for folder in tree.research.names:
             if tree.kind(folder):
                 tree.entries(folder)  # Listing the folder finds the symlinks in it.
         self._stores = self._scope.stores()
+        return self._stores
+
+    def record(self, changes: Iterable[git.Change]) -> None:
+        """Sort the changes into present and deleted paths, and note each one's earlier version."""
+        project, tree = self._scope.project, self._scope.project.tree
+        self.find_stores()
         for old_path, old_object, new_path in changes:
             for path in dict.fromkeys(map(self.ours, (old_path, new_path or old_path))):
                 (self.present if tree.kind(path) else self.deleted).append(path)
@@ -77,16 +83,9 @@ class Changes:
         patterns = os.fsencode("".join(f"{word}\n" for word in words if word))
         if not patterns:
             return []
-        search = (
-            "grep",
-            "-lzF",
-            "-f",
-            "-",
-            self._version,
-            "--",
-            ":(icase)*.md",
-            ":(icase)*.markdown",
-        )
+        # The user's settings could turn colour and submodules on.
+        options = "-lzF", "--no-color", "--no-recurse-submodules", "-f", "-", self._version
+        search = "grep", *options, "--", ":(icase)*.md", ":(icase)*.markdown"
         found = git.records(git.run(self._repository, *search, stdin=patterns, ok=(0, 1)))
         return [self.ours(name.removeprefix(f"{self._version}:")) for name in found]
 

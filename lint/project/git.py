@@ -4,9 +4,9 @@ import errno
 import os
 import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from research_lint.lint.core import limits
 from research_lint.lint.core.errors import UsageError
@@ -39,12 +39,12 @@ class Change(NamedTuple):
     new_path: str | None
 
 
-def start(root: str, *arguments: str) -> Process:
+def start(root: str, *arguments: str, stdin: IO[bytes] | None = None) -> Process:
     pipe = subprocess.PIPE
     try:
         # In a session of its own, git gets to finish and drop its lock even if this run is killed.
         return subprocess.Popen(
-            ["git", *arguments], cwd=root or "/", stdin=pipe, stdout=pipe, stderr=pipe,
+            ["git", *arguments], cwd=root or "/", stdin=stdin or pipe, stdout=pipe, stderr=pipe,
             start_new_session=True,
         )  # fmt: skip
     except OSError as error:
@@ -63,6 +63,17 @@ def run(root: str, *arguments: str, stdin: bytes = b"", ok: Sequence[int] = (0,)
     return finish(start(root, *arguments), stdin, ok)
 
 
+def feed(root: str, lines: Iterable[str], *arguments: str) -> None:
+    """Run git on `lines`, if there are any. From a pipe it would act on half of them if we died."""
+    if text := "".join(f"{line}\0" for line in lines):
+        from tempfile import TemporaryFile
+
+        with TemporaryFile() as file:
+            file.write(os.fsencode(text))
+            file.seek(0)
+            finish(start(root, *arguments, stdin=file))
+
+
 def records(output: str) -> list[str]:
     return output.split("\0")[:-1]
 
@@ -75,6 +86,11 @@ def index_entries(listing: str, only: str = "") -> dict[str, Entry]:
 
 def index(root: str) -> dict[str, Entry]:
     return index_entries(run(root, *LIST_INDEX))
+
+
+def intent_to_add(root: str) -> set[str]:
+    """The files that `git add --intent-to-add` put into the index. A commit leaves them out."""
+    return set(records(run(root, "diff", "--name-only", "--no-renames", "--diff-filter=A", "-z")))
 
 
 def commit_entries(root: str, commit: str) -> dict[str, Entry]:

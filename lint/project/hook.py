@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from research_lint.lint.core.paths import is_markdown, join
+from research_lint.lint.core.paths import is_inside, is_markdown, join, relocate
 from research_lint.lint.project import git
 from research_lint.lint.project.changes import Changes
 from research_lint.lint.project.project import Earlier
@@ -26,11 +26,14 @@ def add_commit(scope: Scope, repository: str, names: Sequence[str]) -> None:
     pushed = pushed_commit()
     changes = Changes(scope, repository, pushed or "--cached", [""])
     listed = git.commit_entries(repository, pushed) if pushed else git.index(repository)
+    if not (pushed or is_managed):  # pre-commit takes these out of the index itself.
+        for path in git.intent_to_add(repository):
+            del listed[path]
     entries = {join(changes.prefix, path): entry for path, entry in listed.items()}
-    links = [path for path, entry in entries.items() if entry.mode in (git.SYMLINK, git.SUBMODULE)]
-    scope.show_index(repository, {path: entries[path] for path in links})
+    scope.show_index(repository, _links(entries))
+    entries = _through_symlinks(entries, changes.find_stores())
     # `pre-commit run --files` may name an untracked file.
-    tree.list_only(changes.prefix, [*entries, *(() if pushed else names)], links)
+    tree.list_only(changes.prefix, [*entries, *(() if pushed else names)], _links(entries))
     scope.is_ignored = lambda path, is_folder: False
     # pre-commit has stashed the unstaged edits, so the disk is the commit, with what earlier hooks
     # did to it. Under `--all-files` it stashes nothing, and the user means the disk.
@@ -41,7 +44,9 @@ def add_commit(scope: Scope, repository: str, names: Sequence[str]) -> None:
     if not pushed:
         _record_staged(changes, scope, repository, trusts_disk)
     elif first := variables.get("PRE_COMMIT_FROM_REF"):
-        changes.record(git.changes(repository, f"{first}...{pushed}"))
+        # A forced push may share no history with what it replaces.
+        base = git.run(repository, "merge-base", first, pushed, ok=(0, 1)).strip()
+        changes.record(git.changes(repository, base or first, pushed))
     else:
         changes.record(git.Change(path, None, path) for path in listed)
     # A tracked file that is missing from the disk is still in the commit.
@@ -56,6 +61,22 @@ def add_commit(scope: Scope, repository: str, names: Sequence[str]) -> None:
         if path in absent or not names:
             changes.cover(path)
     changes.cover_the_rest(listed)
+
+
+def _links(entries: Mapping[str, git.Entry]) -> dict[str, git.Entry]:
+    """The symlinks and submodules. What they hold is not in the commit, but only on the disk."""
+    return {path: e for path, e in entries.items() if e.mode in (git.SYMLINK, git.SUBMODULE)}
+
+
+def _through_symlinks(
+    entries: dict[str, git.Entry], stores: Mapping[str, str]
+) -> dict[str, git.Entry]:
+    """Where a research symlink leads to committed files, list those in the symlink's place."""
+    for store, link in stores.items():
+        inside = {relocate(p, stores): e for p, e in entries.items() if is_inside(p, store)}
+        if inside:
+            entries = {path: e for path, e in entries.items() if path != link} | inside
+    return entries
 
 
 def _record_staged(changes: Changes, scope: Scope, repository: str, trusts_disk: bool) -> None:

@@ -88,7 +88,9 @@ class Project:
         return (path or ".") if self.root == cwd else relative(self.absolute(path), cwd)
 
     def why_not_writable(self, path: str) -> str | None:
-        """A symlink may lead out of the project, or into another checkout inside it."""
+        if self.tree.is_missing(path):
+            return "it is not checked out"
+        # A symlink may lead out of the project, or into another checkout inside it.
         real = posix(os.path.realpath(self.absolute(path)))
         if real != self.absolute(path):
             holder = repository_of(parent(real))

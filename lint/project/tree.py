@@ -58,10 +58,11 @@ class Tree:
         """Where each path was before the planned moves."""
         self.listed_by_git: str | None = None
         """The folder, if any, whose listing is a commit's and not the disk's."""
+        self.in_git: dict[str, tuple[str, Entry]] = {}
+        """The files that are read from git, each with its repository."""
         self._kept: set[str] = set()
         self._folders: dict[str, _Folder] = {}
         self._texts: dict[str, bytes] = {}
-        self._in_git: dict[str, tuple[str, Entry]] = {}
 
     def entries(self, folder: str) -> _Folder:
         entries = self._folders.get(folder)
@@ -84,23 +85,27 @@ class Tree:
         return self.origins.get(path, path)
 
     def is_on_disk(self, path: str) -> bool:
-        return path not in self._texts and path not in self._in_git and path not in self.origins
+        return path not in self._texts and path not in self.in_git and path not in self.origins
+
+    def is_missing(self, path: str) -> bool:
+        """Whether only git has the file, as in a sparse checkout."""
+        return path in self.in_git and not os.path.lexists(f"{self.root}/{path}")
 
     def read(self, path: str) -> bytes:
         """Raises OSError."""
         if path in self._texts:
             return self._texts[path]
         path = self.origin(path)
-        if path not in self._in_git:
+        if path not in self.in_git:
             return read_bytes(f"{self.root}/{path}")
         from research_lint.lint.project import git
 
-        repository, entry = self._in_git[path]
+        repository, entry = self.in_git[path]
         data = git.read_object(repository, entry.object)
         if entry.mode != git.SYMLINK:
             return data
         target = posixpath.normpath(posixpath.join(parent(path), os.fsdecode(data)))
-        if target in self._in_git and self._in_git[target][1].mode != git.SYMLINK:
+        if target in self.in_git and self.in_git[target][1].mode != git.SYMLINK:
             return self.read(target)
         return read_bytes(os.path.join(self.root, target))
 
@@ -115,7 +120,7 @@ class Tree:
 
     def read_from_git(self, repository: str, entries: Mapping[str, "Entry"]) -> None:
         for path, entry in entries.items():
-            self._in_git[path] = repository, entry
+            self.in_git[path] = repository, entry
 
     def list_only(self, top: str, paths: Iterable[str], on_disk: Iterable[str]) -> None:
         """Let the folder `top` hold just these files, and the folders `on_disk` as they are."""

@@ -307,3 +307,48 @@ def test_output_that_is_cut_short_never_exits_0(arguments, unbuffered):
         )
     assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
     assert b"too large" in done.stderr
+
+
+@pytest.mark.parametrize("setting", [("color.ui", "always"), ("submodule.recurse", "true")])
+def test_the_user_s_git_settings_hide_no_linking_note(setting):
+    note = f"{SECTIONS}/01-1-a/research.md"
+    write_tree(".", section("01-1-a") | {note: "[a](../../../a.md)\n", "a.md": "Text.\n"})
+    commit_all()
+    os.unlink("a.md")
+    git("config", *setting)
+    assert found("--changed-since", "HEAD") == [("N3", note)]
+
+
+def test_a_file_that_is_only_intended_to_be_added_is_not_in_the_commit():
+    write_tree(".", section("01-1-a"))
+    git("add", f"{SECTIONS}/01-1-a/research.md")
+    git("add", "--intent-to-add", ".")
+    assert [rule for rule, _ in found("--pre-commit")] == ["R6"]
+
+
+def pushing(first):
+    return {"PRE_COMMIT": "1", "PRE_COMMIT_FROM_REF": first, "PRE_COMMIT_TO_REF": "HEAD"}
+
+
+def test_a_forced_push_of_another_history_is_judged():
+    git("checkout", "--quiet", "--orphan", "other")
+    write_tree(".", {LOG_PATH: BAD_LOG})
+    commit_all()
+    assert found("--pre-commit", env=pushing("base")) == [("L6", LOG_PATH)]
+
+
+@pytest.mark.parametrize(
+    ("link", "store", "inside"),
+    [(".research", "store", "sections/01-1-a"), (f"{SECTIONS}/01-1-a", "store", ".")],
+)
+def test_behind_a_research_symlink_the_hook_judges_the_commit(link, store, inside):
+    folder = Path(store, inside)
+    write_tree(folder, {"research.md": BAD_LOG.replace("auth", "research")})
+    Path(link).parent.mkdir(parents=True, exist_ok=True)
+    os.symlink(os.path.relpath(store, Path(link).parent), link)
+    git("add", ".")
+    write_tree(folder, {"research.md": "Notes.\n", "sources.md": "Sources.\n"})
+    staged = found("--pre-commit")
+    git("commit", "--quiet", "--message", "Add")
+    assert found("--pre-commit", env=pushing("base")) == staged
+    assert sorted(rule for rule, _ in staged) == ["L6", "R6"]
