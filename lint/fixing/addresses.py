@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -22,9 +22,14 @@ class Renames:
     """The moves and the changed anchors of one project. Paths are as they are on disk now."""
 
     def __init__(
-        self, root: str, moves: Mapping[str, str], anchors: Mapping[str, Mapping[str, str]]
+        self,
+        root: str,
+        moves: Mapping[str, str],
+        anchors: Mapping[str, Mapping[str, str]],
+        only_in_git: Iterable[str],
     ) -> None:
         self._root = root
+        self._only_in_git = {above for path in only_in_git for above in ancestors(path)}
         self.moves = moves
         self._sources = {composed(source): source for source in moves}
         self._anchors = {self._real(path): (path, names) for path, names in anchors.items()}
@@ -46,11 +51,11 @@ class Renames:
             anchor, causes = new_anchor, frozenset([renumbered])
         if path and (moved := self._path(origin, unquote(path), old_folder, new_folder)):
             path, causes = moved.address, causes | moved.causes
-            escaped = _NEEDS_ESCAPE if is_angled else rf"{_NEEDS_ESCAPE}|[\s():|]"
-            path = re.sub(escaped, lambda match: quote(os.fsencode(match[0])), path)
-        elif not is_angled:
-            path = re.sub(r"[ ()]", lambda match: quote(match[0]), path)
-        return Retargeted(path + query + hash + anchor, causes) if causes else None
+            path = _percent_encoded(path, _NEEDS_ESCAPE + ("" if is_angled else "|:"))
+        # `address` came without Markdown's escapes, so what would end the link needs new ones.
+        ends_link = r"[<>\\]" if is_angled else r"[<>\\\s()|]"
+        written = _percent_encoded(path + query + hash + anchor, ends_link)
+        return Retargeted(written, causes) if causes else None
 
     def plain_path(self, origin: str, path: str) -> Retargeted | None:
         """The same for a path that is no link. It starts at the file's folder or at the root."""
@@ -86,10 +91,15 @@ class Renames:
         return path
 
     def _exists(self, path: str) -> bool:
-        return os.path.lexists(f"{self._root}/{self._as_on_disk(path)}")
+        path = self._as_on_disk(path)
+        return path in self._only_in_git or os.path.lexists(f"{self._root}/{path}")
 
     def _real(self, path: str) -> str:
         return os.path.realpath(f"{self._root}/{path}".replace("\0", ""))
+
+
+def _percent_encoded(text: str, pattern: str) -> str:
+    return re.sub(pattern, lambda match: quote(os.fsencode(match[0])), text)
 
 
 def _resolve(path: str, folder: str) -> str:

@@ -1,6 +1,7 @@
 """All that a fix will do to one project, worked out before anything is written."""
 
 import os
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -126,17 +127,14 @@ def _follow_links(
     from research_lint.lint.fixing.relink import relink
 
     project = plan.scope.project
-    renames = Renames(project.root, plan.moves.moves, anchors)
     # Any file may link to what changed, whether the run covers it or not.
     disk = Scope(Project(project.root, project.request))
-    found = {
-        path for path, kind in disk.walk("", _may_hold_links, _is_never_excluded) if kind == "file"
-    }
-    found = {
-        p
-        for p in found | plan.moves.files.keys() | anchors.keys()
-        if _may_hold_links(base_name(relocate(p, renames.moves)))
-    }
+    walked = disk.walk("", _may_hold_links, _is_never_excluded)
+    found = {path for path, kind in walked if kind == "file"} | {*plan.moves.files, *anchors}
+    only_in_git = disk.project.tree.in_git
+    project.tree.in_git = only_in_git | project.tree.in_git
+    renames = Renames(project.root, plan.moves.moves, anchors, only_in_git)
+    found = {path for path in found if _may_hold_links(base_name(relocate(path, renames.moves)))}
     # A symlink's links start at its target, which gets its own turn.
     stores, symlinks = disk.stores(), disk.project.tree.symlinks
     paths = sorted(path for path in found - symlinks if relocate(path, stores) == path)
@@ -155,9 +153,8 @@ def _follow_links(
 
 
 def _may_hold_links(name: str) -> bool:
-    return (is_markdown(name) or name.lower().endswith(_OTHER_FILES_WITH_LINKS)) and not is_litter(
-        name
-    )
+    has_links = is_markdown(name) or name.lower().endswith(_OTHER_FILES_WITH_LINKS)
+    return has_links and not is_litter(name)
 
 
 def _is_never_excluded(path: str, *, is_folder: bool) -> bool:
@@ -183,20 +180,26 @@ def _follow_baselines(plan: Plan, known: dict[str, baseline.Known]) -> None:
     project, baselines = plan.scope.project, plan.checker.baselines
     moves = {composed(source): target for source, target in plan.moves.moves.items()}
     origins = {composed(path): path for path in (*known, *plan.moves.moves)}
-    for file in {baselines.file_for(parent(path)) for path in origins.values()}:
-        entries, causes = [], set[str]()
+    files = {baselines.file_for(parent(path)) for path in (*origins.values(), *moves.values())}
+    entries: defaultdict[str, list[baseline.Entry]] = defaultdict(list)
+    causes: defaultdict[str, set[str]] = defaultdict(set)
+    for file in filter(None, files):
         for path, old in baselines.entries_in(file).items():
-            is_its_own = path in origins and baselines.file_for(parent(path)) == file
-            new = known.get(origins[path], old) if is_its_own else old
-            entries += [(relocate(path, moves), *entry) for entry in new]
-            causes.update([origins[path]] if sorted(new) != sorted(old) else ())
-            causes.update(origins[above] for above in ancestors(path) if above in moves)
-        if file and causes:
-            path = relative(file, project.root)
-            plan.rewrites[path] = Rewrite(
-                project.read(file), baseline.serialise(entries), frozenset(causes)
-            )
-            plan.relinked.append(path)
-            for cause in causes & plan.rewrites.keys():
-                rewrite = plan.rewrites[cause]
-                plan.rewrites[cause] = rewrite._replace(causes=rewrite.causes | {cause})
+            end, new, end_file = relocate(path, moves), old, file
+            reasons = {origins[above] for above in ancestors(path) if above in moves}
+            if (reasons or path in origins) and baselines.file_for(parent(path)) == file:
+                new = known.get(origins.get(path, path), old)
+                # The folder that a file moves to may have another baseline.
+                end_file = baselines.file_for(parent(end)) or file
+            if sorted(new) != sorted(old):
+                reasons.add(origins.get(path, path))
+            entries[end_file] += [(end, *entry) for entry in new]
+            causes[file] |= reasons
+            causes[end_file] |= reasons
+    for file in sorted(file for file in causes if causes[file]):
+        path, text = relative(file, project.root), baseline.serialise(entries[file])
+        plan.rewrites[path] = Rewrite(project.read(file), text, frozenset(causes[file]))
+        plan.relinked.append(path)
+        for cause in causes[file] & plan.rewrites.keys():
+            rewrite = plan.rewrites[cause]
+            plan.rewrites[cause] = rewrite._replace(causes=rewrite.causes | {cause})

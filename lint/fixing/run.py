@@ -2,25 +2,29 @@
 
 import contextlib
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from research_lint.lint.config.request import Request
-from research_lint.lint.core.io import remove_leftover
+from research_lint.lint.core.io import locked, remove_leftover
 from research_lint.lint.core.paths import (
+    LOCK_SUFFIX,
     TEMPORARY_SUFFIX,
     folders_above,
     is_inside,
     join,
+    parent,
     posix,
     relocate,
     resolved,
 )
 from research_lint.lint.core.violation import Report, Violation
+from research_lint.lint.engine.check import Checker
 from research_lint.lint.engine.run import check_projects, combine, open_projects, project_report
-from research_lint.lint.fixing.apply import Failures, carry_out
+from research_lint.lint.fixing.apply import Failures, carry_out, finish, rehearse
+from research_lint.lint.fixing.journal import unfinished
 from research_lint.lint.fixing.plan import Plan, make_plan
 from research_lint.lint.fixing.text import Choice, Key, key
-from research_lint.lint.project.project import repository_of
+from research_lint.lint.project.project import Project, repository_of
 from research_lint.lint.project.scope import Scope
 
 
@@ -32,30 +36,49 @@ def can_move(request: Request) -> bool:
 def fix(request: Request, *, unsafe: bool) -> Report:
     """Fix what can be fixed, and report what is left."""
     choice, with_moves = Choice(unsafe), can_move(request)
-    results: list[tuple[Plan, Failures]] = []
-    for scope, checker in open_projects(request):
-        _remove_leftovers(scope)
-        root, held, is_done = scope.project.root, Failures(), False
-        while not is_done:
-            plan = make_plan(scope, checker, choice, with_moves=with_moves, held=held)
-            failures, is_done = carry_out(plan)
-            if not is_done and failures.keys() <= held.keys():
-                raise OSError(_failure_lines(scope, failures)[0])
-            held = failures | held
-            if not is_done:
-                scope, checker = next(
-                    p for p in open_projects(request) if p[0].project.root == root
-                )
-        results.append((plan, held))
+    opened, unsure = list(open_projects(request)), []
+    for scope, _ in list(opened):
+        project = scope.project
+        _remove_leftovers(project, ["", *(p for p, k in scope.paths.items() if k == "folder")])
+        for steps in unfinished(project.root, with_moves=with_moves):
+            _remove_leftovers(project, map(parent, steps.rewrites))
+            unsure += _failure_lines(scope, finish(project, steps))
+            made = {a: b for a, b in steps.moves.items() if os.path.lexists(project.absolute(b))}
+            request = _after_moves(request, [(project, made)])
+            opened = list(open_projects(request))
+    results = [_settle(*one, choice, carry_out, with_moves=with_moves) for one in opened]
     # After plain edits of the files on disk, the plans already have the results.
     if any(
         p.moves.moves or p.relinked or held or (request.pre_commit and p.rewrites)
         for p, held in results
     ):
-        left = check_projects(_after_moves(request, [plan for plan, _ in results]))
+        moved = [(plan.scope.project, plan.moves.moves) for plan, _ in results]
+        left = check_projects(_after_moves(request, moved))
     else:
         left = [(plan.scope, _left_by(plan)) for plan, _ in results]
-    return _report(request, results, left)
+    report = _report(request, results, left)
+    return report._replace(failures=(*unsure, *report.failures))
+
+
+def _settle(
+    scope: Scope,
+    checker: Checker,
+    choice: Choice,
+    attempt: Callable[[Plan], tuple[Failures, bool]],
+    *,
+    with_moves: bool,
+) -> tuple[Plan, Failures]:
+    """Plan until `attempt` gets through, each time without the paths that have failed."""
+    root, request, held = scope.project.root, scope.project.request, Failures()
+    while True:
+        plan = make_plan(scope, checker, choice, with_moves=with_moves, held=held)
+        failures, is_done = attempt(plan)
+        if is_done:
+            return plan, failures | held
+        if failures.keys() <= held.keys():
+            raise OSError(_failure_lines(scope, failures)[0])
+        held = failures | held
+        scope, checker = next(p for p in open_projects(request) if p[0].project.root == root)
 
 
 def diff(request: Request, *, unsafe: bool) -> tuple[bytes, Report]:
@@ -67,10 +90,9 @@ def diff(request: Request, *, unsafe: bool) -> tuple[bytes, Report]:
     patches, results = [], []
     for scope, checker in open_projects(request):
         project = scope.project
-        plan = make_plan(scope, checker, Choice(unsafe), with_moves=True)
-        barred = {path: why for path in plan.rewrites if (why := project.why_not_writable(path))}
+        plan, barred = _settle(scope, checker, Choice(unsafe), rehearse, with_moves=True)
         for path in barred:
-            del plan.rewrites[path]
+            plan.rewrites.pop(path, None)
         patches.append(plan_patch(plan, here if is_inside(project.root, here) else project.root))
         results.append((plan, barred))
     return b"".join(patches), _report(request, results, [])
@@ -156,22 +178,26 @@ def _failure_lines(scope: Scope, failures: Mapping[str, str]) -> tuple[str, ...]
     )
 
 
-def _remove_leftovers(scope: Scope) -> None:
-    """Remove the temporary files of a run that was killed."""
-    for folder in [path for path, kind in scope.paths.items() if kind == "folder"] + [""]:
-        entries = scope.project.tree.entries(folder)
-        for name in [name for name in entries if name.endswith(TEMPORARY_SUFFIX)]:
+def _remove_leftovers(project: Project, folders: Iterable[str]) -> None:
+    """Remove the temporary files and the locks of a run that was killed."""
+    for folder in set(folders):
+        entries = project.tree.entries(folder)
+        for name in [name for name in entries if name.endswith((TEMPORARY_SUFFIX, LOCK_SUFFIX))]:
             with contextlib.suppress(OSError):
-                remove_leftover(scope.project.absolute(join(folder, name)))
+                if name.endswith(TEMPORARY_SUFFIX):
+                    remove_leftover(project.absolute(join(folder, name)))
+                else:
+                    with locked(project.absolute(join(folder, name[1:].removesuffix(LOCK_SUFFIX)))):
+                        pass  # Releasing a lock removes its file.
                 del entries[name]
 
 
-def _after_moves(request: Request, plans: list[Plan]) -> Request:
+def _after_moves(request: Request, moved: list[tuple[Project, dict[str, str]]]) -> Request:
     """The same request, for the paths' new names."""
     moves = {
-        plan.scope.project.absolute(source): plan.scope.project.absolute(target)
-        for plan in plans
-        for source, target in plan.moves.moves.items()
+        project.absolute(source): project.absolute(target)
+        for project, its_moves in moved
+        for source, target in its_moves.items()
     }
     if not moves:
         return request
@@ -179,5 +205,5 @@ def _after_moves(request: Request, plans: list[Plan]) -> Request:
     real = (posix(os.path.join(os.path.realpath(folder), name)) for folder, name in named)
     paths = [path for old in real if os.path.lexists(path := relocate(old, moves))]
     covered = set(paths)
-    targets = [target for target in moves.values() if covered.isdisjoint(folders_above(target))]
+    targets = [to for to in moves.values() if covered.isdisjoint(folders_above(to))]
     return request._replace(paths=paths + targets)

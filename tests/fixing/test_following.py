@@ -245,3 +245,50 @@ def test_one_move_s_violations_are_shown_together():
     line, totals = run("--format", "concise").stdout.splitlines()
     assert ": error R2, R3, R4, R5: not three parts joined by hyphens; chapter 1 must" in line
     assert (line.count("expected"), "4 errors" in totals) == (1, True)
+
+
+def test_a_move_keeps_the_unicode_form_of_names_in_the_index(repository):
+    write_tree(".", section("1-2-x") | {f"{OLD}/cafe\u0301.png": "a"})
+    commit_all()
+    run("--fix")
+    assert {line[:2] for line in git("status", "--porcelain").stdout.splitlines()} == {"R "}
+
+
+def test_an_escape_in_an_anchor_still_doesn_t_end_the_link():
+    text = f"[a]({OLD}/sources.md#a\\)b) [b](<{OLD}/sources.md?a\\>b>)\n"
+    write_tree(".", section("1-2-x") | {"README.md": text})
+    run("--fix")
+    assert rendered(Path("README.md").read_text()) == rendered(text.replace(OLD, NEW))
+
+
+def test_baseline_entries_follow_into_another_baseline():
+    stray = section("1-2-x", "docs/research") | {"docs/research/1-2-x/auth.md": GAPPED}
+    write_tree(".", stray | {"auth.md": GAPPED})
+    for folder, covered in ((".", "auth.md"), ("docs", "docs")):
+        run("--write-baseline", f"{folder}/known.jsonl", "--select", "L", covered)
+        write_tree(folder, {".research-lint.toml": 'baseline = "known.jsonl"'})
+    run("--fix", "--unsafe-fixes")
+    assert (Path(NEW, "auth.md").read_text(), found("--select", "L")) == (GAPPED, [])
+    assert "auth.md" not in Path("docs/known.jsonl").read_text()
+
+
+@pytest.mark.parametrize("named", [".", f"{OLD}/research.md"])
+def test_a_move_waits_for_a_linking_file_outside_a_sparse_checkout(repository, named):
+    write_tree(".", section("1-2-x") | {"docs/a.md": f"[a](../{OLD}/research.md)"})
+    commit_all()
+    git("sparse-checkout", "set", ".research")
+    before = read_tree(".")
+    for done in (run("--diff", named), run("--fix", named)):
+        assert "docs/a.md points at it, and can't be updated: it is not checked out" in done.stderr
+        assert (done.returncode, "rename" in done.stdout, read_tree(".")) == (1, False, before)
+
+
+def test_a_link_to_a_file_outside_a_sparse_checkout_follows(repository):
+    links = {"research/1-2-x/research.md": "[a](../../lib/a.py)", "lib/a.py": ""}
+    write_tree(".", section("1-2-x", "research") | links | {"notes/auth.md": GAPPED})
+    commit_all()
+    git("sparse-checkout", "set", "research")
+    done = run("--fix", "--unsafe-fixes")
+    assert Path(NEW, "research.md").read_text() == "[a](../../../lib/a.py)"
+    assert "notes/auth.md was left as it was: it is not checked out" in done.stderr
+    assert not os.path.exists("notes")
