@@ -48,12 +48,14 @@ def relink(checker: Checker, renames: Renames, task: tuple[str, Known | None]) -
     model = loaded.model if isinstance(loaded, Unreadable) else loaded
     try:
         document = model.document if model else Document(text[: limits.FILE_BYTES])
+        links = find_links(document, lambda link: bool(retarget(link)))
     except LimitError:
-        return Relinked(data, data, (), frozenset(), [(None, "the file is too long")])
+        return Relinked(
+            data, data, (), frozenset(), [(None, "the file, or a block in it, is too long")]
+        )
 
     wanted: dict[Span, Retargeted | None] = {
-        link.span: retarget(link, document.text[link.span[0] - 1] == "<")
-        for link in find_links(document, lambda link: bool(retarget(link)))
+        link.span: retarget(link, document.text[link.span[0] - 1] == "<") for link in links
     }
     for span in model.plain_paths() if model else ():
         wanted[span] = renames.plain_path(origin, document[span])

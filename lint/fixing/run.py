@@ -36,7 +36,8 @@ def can_move(request: Request) -> bool:
 def fix(request: Request, *, unsafe: bool) -> Report:
     """Fix what can be fixed, and report what is left."""
     choice, with_moves = Choice(unsafe), can_move(request)
-    opened, unsure = list(open_projects(request)), []
+    opened = list(open_projects(request))
+    unsure: list[str] = []
     for scope, _ in list(opened):
         project = scope.project
         _remove_leftovers(project, ["", *(p for p, k in scope.paths.items() if k == "folder")])
@@ -48,16 +49,18 @@ def fix(request: Request, *, unsafe: bool) -> Report:
             opened = list(open_projects(request))
     results = [_settle(*one, choice, carry_out, with_moves=with_moves) for one in opened]
     # After plain edits of the files on disk, the plans already have the results.
-    if any(
-        p.moves.moves or p.relinked or held or (request.pre_commit and p.rewrites)
-        for p, held in results
-    ):
+    if any(held or _needs_new_check(plan) for plan, held in results):
         moved = [(plan.scope.project, plan.moves.moves) for plan, _ in results]
         left = check_projects(_after_moves(request, moved))
     else:
         left = [(plan.scope, _left_by(plan)) for plan, _ in results]
     report = _report(request, results, left)
     return report._replace(failures=(*unsure, *report.failures))
+
+
+def _needs_new_check(plan: Plan) -> bool:
+    is_commit_edited = plan.scope.project.request.pre_commit and plan.rewrites
+    return bool(plan.moves.moves or plan.relinked or is_commit_edited)
 
 
 def _settle(

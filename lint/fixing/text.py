@@ -85,12 +85,13 @@ class _Fixer:
 
     def run(self) -> None:
         """A refused fix gets another try after other fixes, so a second run has nothing to do."""
-        count = -1
-        while count < len(self.fixed) and not (count >= 0 and not self.refused):
+        while True:
             count = len(self.fixed)
             self.refused.clear()
             while batch := self._next_batch():
                 self._try(batch)
+            if not self.refused or len(self.fixed) == count:
+                return
 
     def _next_batch(self) -> list[tuple[Fix, list[Violation]]]:
         """Fixes that don't overlap, each with the violations that it is for."""
@@ -128,9 +129,8 @@ class _Fixer:
         new = old.edited(edits, keeps_doubt=not self._choice.unsafe, restores=batch[0][0].restores)
         if new is None or not new.violations:
             return new
-        gone = Counter(key(v)[:2] for v in old.violations) - Counter(
-            key(v)[:2] for v in new.violations
-        )
+        before, after = (Counter(key(v)[:2] for v in draft.violations) for draft in (old, new))
+        gone = before - after
         self._seen.add(blake2b(old.data).digest())
         is_progress = all(any(key(v)[:2] in gone for v in found) for _, found in batch)
         return new if is_progress and blake2b(new.data).digest() not in self._seen else None

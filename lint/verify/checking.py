@@ -70,9 +70,10 @@ def recorded_evidence(
         for quote, search in SearchCache().get(url).items()
     }
     gathered = gather(wanted, Access(is_offline=True))
-    gathered.gone.update(
-        (key.url, search.doubt) for key, search in remembered.items() if search.failure == "gone"
-    )
+    for (url, _), search in remembered.items():
+        if search.failure == "gone":
+            gathered.gone[url] = search.doubt
+            gathered.searches.update({(url, quote): search for quote in wanted[url]})
     return _assemble(files, gathered, locks, remembered)
 
 

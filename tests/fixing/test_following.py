@@ -292,3 +292,8 @@ def test_a_link_to_a_file_outside_a_sparse_checkout_follows(repository):
     assert Path(NEW, "research.md").read_text() == "[a](../../../lib/a.py)"
     assert "notes/auth.md was left as it was: it is not checked out" in done.stderr
     assert not os.path.exists("notes")
+
+
+def test_a_link_in_a_block_that_is_too_long_is_named():
+    write_tree(".", section("1-2-x") | {"README.md": f"[a]({OLD}/sources.md)" + " a" * 200_000})
+    assert "README.md still points at the old name" in run("--fix").stdout

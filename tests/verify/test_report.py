@@ -56,7 +56,9 @@ def test_a_web_source_counts_until_it_is_seen_gone_and_again_once_it_is_back(sit
     for status in (503, 404, 503, 200):
         site.add("/page", reply(f"<p>{QUOTE}</p>", status=status))
         verify()
-        gates.append(first_finding()["clears_gate"])
+        finding = first_finding()
+        gates.append(finding["clears_gate"])
+        assert ("HTTP 404" in str(finding["quotes"])) != finding["clears_gate"]
     assert gates == [True, False, False, True]
 
 
