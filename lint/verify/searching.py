@@ -9,7 +9,7 @@ from typing import NamedTuple
 from research_lint.lint.conventions.branch.evidence import Flaws, Search
 from research_lint.lint.core.spans import Span
 from research_lint.lint.verify.closest import closest_passage
-from research_lint.lint.verify.context import flaws_of
+from research_lint.lint.verify.context import bracket_doubt, flaws_of
 from research_lint.lint.verify.matching import places
 from research_lint.lint.verify.model import Page
 from research_lint.lint.verify.quote import Spelling, spellings
@@ -29,6 +29,7 @@ _Finder = Callable[[str], Iterator[Span]]
 class _Match(NamedTuple):
     spans: list[Span]
     flaws: Flaws
+    doubt: str
 
 
 def search_page(page: Page, quotes: list[str]) -> list[Search]:
@@ -44,7 +45,8 @@ def search_page(page: Page, quotes: list[str]) -> list[Search]:
         find = partial(finder, text=text)
         for quote, ways in [] if hash(text) in seen else list(pending.items()):
             if match := _best_match(text, ways, find):
-                searches[quote] = Search(doubt=doubt) if doubt else _found(text, match)
+                why = doubt or match.doubt
+                searches[quote] = Search(doubt=why) if why else _found(text, match)
                 del pending[quote]
             elif not doubt:
                 miss = _miss(text, ways, find)
@@ -66,15 +68,17 @@ def _best_match(text: str, ways: list[Spelling], find: _Finder) -> _Match | None
     for spelling in ways:
         for spans in islice(_sequences(spelling, find), _MOST_PLACES):
             flaws = flaws_of(text, spelling, spans)
-            if flaws is not None and (best is None or _weight(flaws) < _weight(best.flaws)):
-                best = _Match(spans, flaws)
-                if flaws.keys() <= {"too-short"}:
-                    return best
+            if flaws is not None:
+                match = _Match(spans, flaws, bracket_doubt(text, spelling, spans))
+                if flaws.keys() <= {"too-short"} and not match.doubt:
+                    return match
+                best = min(best or match, match, key=_weight)
     return best
 
 
-def _weight(flaws: Flaws) -> tuple[bool, bool, int]:
-    return "distant-parts" in flaws, "hidden-negation" in flaws, len(flaws)
+def _weight(match: _Match) -> tuple[bool, bool, bool, int]:
+    _, flaws, doubt = match
+    return "distant-parts" in flaws, "hidden-negation" in flaws, bool(doubt), len(flaws)
 
 
 def _sequences(spelling: Spelling, find: _Finder) -> Iterator[list[Span]]:

@@ -4,8 +4,9 @@ Only `research-lint verify` runs this rule. It reports a quote that was not foun
 source could be read, or if one of them has a near copy that differs. It also reports a quote whose
 line names one source, when only another has the words.
 
-`...`, `…` and `[…]` mark cuts, and the parts must come in order. `[Editorial brackets]` may add or
-replace a few words, but not a negation or a number.
+`...`, `…` and `[…]` mark cuts, and the parts must come in order. `[Editorial brackets]` may add a
+few words, or replace a pronoun, a name or an inflection; any other replacement is V2. They may not
+change a negation, a number, or a word of quantity, limit or obligation.
 
 | Forgiven | Not forgiven |
 |---|---|

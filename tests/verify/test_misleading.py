@@ -105,6 +105,14 @@ def test_clipped_quotes(quote, markup, flaws):
         ("It [the pool] keeps 128 connections", "It keeps 128 connections"),
         ("we saw that [the pool's] size grew", "we saw that its size grew"),
         ("closed after an [sic] minute [emphasis added]", "closed after an minute"),
+        ("we saw that [Acme] keeps them open", "we saw that the company keeps them open"),
+        ("[Amazon SQS] keeps them open", "The managed service keeps them open"),
+        ("and so [the author] keeps them open", "and so Smith keeps them open"),
+        ("and so [Ann Smith] keeps them open", "and so Smith keeps them open"),
+        ("the pool [was running] all day", "the pool runs all day"),
+        ("we saw that [the pool is] kept open", "we saw that it's kept open"),
+        ("we saw that [all the pools] grew", "we saw that they all grew"),
+        ("they are kept open [emphasis added]", "they are kept open only briefly"),
         ("the pool keep[s] its size", "the pool keeping its size"),
         ("and then [t]he pool grows", "and then The pool grows"),
         ("it [does not] keep them open", "it doesn't keep them open"),
@@ -134,6 +142,13 @@ def test_editorial_brackets_are_forgiven(quote, markup):
         ("[Many] open connections are kept", "2 open connections are kept"),
         ("the limit is set to [128]", "the limit is set to 28"),
         ("it is [sic] safe to share", "it is said by some of its users to be safe to share"),
+        ("deliver each message [exactly] once", "deliver each message at least once"),
+        ("they are kept for [at least] 14 days", "they are kept for up to 14 days"),
+        ("they are kept for [over] 14 days", "they are kept for 14 days"),
+        ("a client [must] retry the call", "a client may retry the call"),
+        ("a client [will] retry the call", "a client may retry the call"),
+        ("[All] clients retry the call", "Some clients retry the call"),
+        ("the messages are kept [forever]", "the messages are kept briefly"),
         ("pass [verbose] to the tool", "pass [quiet] to the tool"),
         ("it returns a[j] to the caller", "it returns a[i] to the caller"),
     ],
@@ -155,3 +170,24 @@ def test_a_cut_inside_a_clause_is_flawed_exactly_when_it_has_not(words):
     result = in_html("The pool is ... safe today", f"The pool is {' '.join(words)} safe today.")
     assert result.found
     assert ("hidden-negation" in result.flaws) == ("not" in words)
+
+
+@pytest.mark.parametrize(
+    ("quote", "word"),
+    [
+        ("Kafka is the [fastest] queue we tried", "slowest"),
+        ("Kafka is [the fastest] queue we tried", "the slowest"),
+        ("[Redis] is the slowest queue", "Kafka"),
+        ("the slowest queue we [built]", "tried"),
+    ],
+)
+def test_brackets_that_replace_another_word_leave_the_quote_unverified(quote, word):
+    result = in_html(quote, "Kafka is the slowest queue we tried.")
+    assert not result.found
+    assert result.doubt.startswith(f"it has `{word}` where the quote has `[")
+
+
+def test_brackets_are_judged_in_the_pages_language():
+    page = "Wir wissen, dass er nicht wächst und 14 Tage da ist."
+    assert search("dass [der Pool] nicht wächst", page).found
+    assert not search("wächst und [mindestens] 14 Tage da ist", page).found
