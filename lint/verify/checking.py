@@ -135,6 +135,7 @@ def _assemble(
                 citation.text,
                 {n: search(root, place, citation) for n, place in citation.places.items()},
                 citation.named,
+                citation.is_in_remark,
             )
             for citation in cited
         ]

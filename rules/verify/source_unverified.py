@@ -3,7 +3,9 @@
 Only `research-lint verify` runs this rule. It reports a quote that was not found, where a cited
 source could not be read. The quote may well be right: an error status, a time-out, a login wall, a
 page that a script builds or a test with no file says nothing against it. Nor does a page that has
-changed since the lock recorded the quote. The message gives the reason for each source.
+changed since the lock recorded the quote. The message gives the reason for each source. Three or
+more quoted words in a remark on the Quote line are looked for too. A miss there is only this
+warning, since they may be a title.
 
 A `local` source's path may end in `#L10`, `:10-20` or `(lines 10-20)`, and the whole file is
 searched. A GitHub `/blob/` address is read as the raw file. A reply of 429 or 503 with a
@@ -40,5 +42,6 @@ def check(checked: CheckedBranch) -> Iterator[Problem]:
                 if not search.found
             ]
             sentences = "the quote can't be verified", *(reasons or ["It cites no source"])
-            message = ". ".join(filter(None, (*sentences, closest_note(quote))))
+            advice = "If this is a title, drop its quotation marks" * quote.is_in_remark
+            message = ". ".join(filter(None, (*sentences, advice, closest_note(quote))))
             yield Problem(quote.span, message, about=quote.identity)

@@ -246,3 +246,25 @@ def test_a_plain_run_loads_none_of_this_and_fetches_nothing(site, sources):
     assert "1 branch" in output
     assert [name for name in modules if "lint.verify" in name or "aiohttp" in name] == []
     assert site.requests == []
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        ' and later "{}"',
+        ' and later "{}."',
+        ' (S1); also "{}"',
+        "; also “{}” [S1]",
+        " (it adds '{}')",
+        ' and, further\ndown, "{}"',
+        ' with `x = "a b c"`, "so on" and «{}»',
+    ],
+)
+def test_a_quotation_in_a_remark_is_looked_for(site, remark):
+    true, invented = "Queues are billed by the request", "Queues are free forever and ever"
+    text = branch([(QUOTE, "[S1]")], [link(site.add("/", reply(f"{PAGE}<p>{true}.</p>")))])
+    for words, rules in (true, []), (invented, ["V2"]):
+        write_tree(".", {PATH: swap(text, f'"{QUOTE}"', f'"{QUOTE}"{remark.format(words)}')})
+        found = report()
+        assert [v["rule"] for v in found["violations"]] == rules
+        assert found["quotes"]["found"] == 2 - len(rules)

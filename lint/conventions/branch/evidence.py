@@ -52,6 +52,8 @@ class CheckedQuote(NamedTuple):
     """By the number of each source that is cited for it."""
     named: int | None = None
     """The one source that its Quote line says it is from."""
+    is_in_remark: bool = False
+    """It stands in a remark after the quote, where it may be a title: a miss proves nothing."""
 
     @property
     def verdict(self) -> Verdict:
@@ -60,7 +62,9 @@ class CheckedQuote(NamedTuple):
             searches = [self.searches[self.named]]
         if any(search.found for search in searches):
             return "found"
-        if not searches or any(s.found_on or s.failure == "offline" for s in searches):
+        if self.is_in_remark or not searches:
+            return "unverified"
+        if any(search.found_on or search.failure == "offline" for search in searches):
             return "unverified"
         is_misquoted = any(search.is_near_copy for search in searches)
         return "unverified" if any(s.doubt for s in searches) and not is_misquoted else "not_found"
