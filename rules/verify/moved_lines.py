@@ -1,10 +1,10 @@
 """A reference such as `src/cache.py:12` still points at the text that it was written about.
 
 Only `research-lint verify` runs this rule, on every kind of note. It reads `path:12`, `path:12-20`
-and `path#L12`, and compares those lines with what they held when the note's line was last
-committed. Lines that now stand elsewhere are an error. Lines that were changed or removed are a
-warning, and so are references whose history this clone lacks. URLs, code blocks and verbatim text
-are skipped, and indentation doesn't count as a change.
+and `path#L12`, and compares those lines with what they held when the words of the note's line were
+last committed. Lines that now stand elsewhere are an error. Lines that were changed or removed, or
+are past the file's end, are a warning, and so are references whose history this clone lacks. URLs,
+code blocks and verbatim text are skipped, and indentation doesn't count as a change.
 
 A shortened path, such as `cache.py:12`, is read as the one file that ends that way. Unless the note
 also has the whole path, that is a guess, and a move is only a warning. If the note's own commit
@@ -56,6 +56,10 @@ def check(checked: CheckedReferences) -> Iterator[Problem]:
             unjudged[verdict.cause].append(span)
         elif verdict.state == "changed":
             yield Problem(span, _changed(written, verdict), about=written, doubtful=True)
+        elif verdict.state == "past the end":
+            length = plural(verdict.length, "line")
+            message = f"`{written}` is past the end of `{verdict.file}`, which has {length}"
+            yield Problem(span, message + _doubt(verdict, False), about=written, doubtful=True)
         elif verdict.state == "moved":
             doubt = _doubt(verdict, is_snapshot)
             fix = Fix(tuple(_edits(reference, verdict, offset)), safe=not doubt)
@@ -78,12 +82,12 @@ def _changed(written: str, verdict: Verdict) -> str:
     guess = f", if it means `{verdict.file}`" if verdict.file and verdict.is_file_guessed else ""
     return (
         f"`{written}` was cited in commit {verdict.commit[:10]}, and {what} since{guess}."
-        " Check the claim, and update this line of the note"
+        " Check the claim, and reword this line of the note or update the reference"
     )
 
 
 def _doubt(verdict: Verdict, is_snapshot: bool) -> str:
-    """Why the fix is unsafe, as the end of the message."""
+    """What is unsure, as the end of the message. It makes a fix unsafe."""
     if verdict.is_file_guessed:
         return ", if that is the file that the note means"
     if verdict.is_version_guessed:

@@ -360,3 +360,49 @@ def test_the_hook_with_real_pre_commit(tmp_path, monkeypatch):
     assert Path(NOTE).read_text() == "src/app.py:10\n"
     git("add", NOTE)
     assert try_commit().returncode == 0
+
+
+WORDY = "1. It is *slow* in `src/app.py:8`, see [x](a/b.md) and\n   Finding 2 [S2] for more.\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("a/b.md", "c.md#top", [MOVED]),
+        ("*slow*", "_slow_", [MOVED]),
+        ("1. It is", "2.  It  is", [MOVED]),
+        (" in `", "\n   in `", [MOVED]),
+        ("and\n   Finding 2 [S2]", "and Finding 3 [S4]\n  ", [MOVED]),
+        ("for more", "for the rest", [MOVED]),
+        ("*slow*", "*quick*", []),
+        ("It is *slow*", "*slow*", []),
+    ],
+)
+def test_only_an_edit_to_the_lines_words_confirms_a_reference(old, new, expected):
+    cite(WORDY)
+    commit({APP: SHIFTED})
+    write_tree(".", {NOTE: swap(WORDY, old, new)})
+    assert reported() == expected
+    commit_all()
+    assert reported() == expected
+
+
+def test_a_link_that_followed_its_note_to_another_depth_keeps_its_commit():
+    text = "One.\nTwo.\nThree.\n" * 9 + "[It](../../src/app.py#L8)\n"
+    cite(text)
+    commit({APP: SHIFTED})
+    Path(NOTE).unlink()
+    deeper = ".research/sections/01-02-x/summary.md"
+    commit({deeper: swap(text, "../src", "../../src")})
+    assert fixed(path=deeper).endswith("[It](../../../src/app.py#L10)\n")
+
+
+def test_a_line_that_the_file_never_had():
+    commit({APP: CODE})
+    write_tree(".", {NOTE: "src/app.py:30 src/app.py:28-35 src/app.py:900 other/app.py:900\n"})
+    for _ in range(2):
+        assert reported() == [("warning", None)]
+        assert (
+            "`src/app.py:900` is past the end of `src/app.py`, which has 30" in run(*VERIFY).stdout
+        )
+        commit_all()

@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple
 from research_lint.lint.conventions.line_references.reader import Placed
 from research_lint.lint.markdown.document import Document
 
-State = Literal["in place", "moved", "changed", "uncommitted", "unresolved", "no history"]
+State = Literal[
+    "in place", "moved", "changed", "past the end", "uncommitted", "unresolved", "no history"
+]
 
 
 class Verdict(NamedTuple):
@@ -24,6 +26,8 @@ class Verdict(NamedTuple):
     """`commit` also changed the cited lines, so the note may mean the text before or after it."""
     cause: str = ""
     """Why there is no history."""
+    length: int = 0
+    """How many lines the file has, for a reference past its end."""
 
 
 class CheckedReferences(NamedTuple):

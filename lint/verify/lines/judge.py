@@ -65,7 +65,13 @@ class Judge:
             self._follow_renames([citation for note in citations for citation in note if citation])
         except (git.GitError, OSError) as error:
             return [[_not_judged(error)] * len(note.references) for note in notes]
-        return [list(map(self._verdict, note)) for note in citations]
+        return [
+            [
+                self._verdict(note.path, placed.reference, citation)
+                for placed, citation in zip(note.references, cited, strict=True)
+            ]
+            for note, cited in zip(notes, citations, strict=True)
+        ]
 
     @cached_property
     def _heads(self) -> list[str]:
@@ -86,8 +92,12 @@ class Judge:
         return self._committed[0] if self._pushed else git.index(self._root)
 
     @cached_property
-    def _tracked_names(self) -> set[str]:
-        return {composed(base_name(path)) for path in self._tracked}
+    def _tracked_names(self) -> dict[str, list[str]]:
+        """The paths that have each base name."""
+        found: dict[str, list[str]] = {}
+        for path in self._tracked:
+            found.setdefault(composed(base_name(path)), []).append(path)
+        return found
 
     @cached_property
     def _unstaged(self) -> set[str]:
@@ -135,9 +145,9 @@ class Judge:
     def _resolved(self, note: CitingNote, origins: list[Origin | None]) -> list[_Citation | None]:
         named = paths.named_in(note.text)
 
-        def reading(reference: Reference, origin: Origin, commit: str) -> _Reading | None:
-            files = self._history.files(commit, paths.cited_name(reference))
-            file = paths.resolve(reference, origin.revision.path, files, named)
+        def reading(origin: Origin, commit: str) -> _Reading | None:
+            files = self._history.files(commit, paths.cited_name(origin.written))
+            file = paths.resolve(origin.written, origin.revision.path, files, named)
             return file and _Reading(file, files[file.path])
 
         return [
@@ -146,7 +156,7 @@ class Judge:
                 note.path,
                 reference,
                 origin,
-                [reading(reference, origin, commit) for commit in _commits_described(origin)],
+                [reading(origin, commit) for commit in _commits_described(origin)],
             )
             for (_, _, reference), origin in zip(note.references, origins, strict=True)
         ]
@@ -178,18 +188,36 @@ class Judge:
             path = self._uncommitted_renames.get(path, earlier)
         return "" if path in seen else path
 
-    def _verdict(self, citation: _Citation | None) -> Verdict:
-        if citation is None:
-            return Verdict("uncommitted")
-        reference, revision = citation.reference, citation.origin.revision
+    def _verdict(self, note: str, reference: Reference, citation: _Citation | None) -> Verdict:
         try:
-            if self._history.is_cut_off(revision):
-                is_ours = paths.cited_name(reference) in self._tracked_names
-                if is_ours or "/" in reference.target.path:
-                    return Verdict("no history", cause=_SHALLOW)
-            own, *before = (r and self._compare(citation, r) for r in citation.readings)
+            verdict = self._traced(citation) if citation else Verdict("uncommitted")
+            if verdict.state in ("uncommitted", "unresolved"):
+                return self._past_the_end(note, reference) or verdict
         except (git.GitError, OSError) as error:
             return _not_judged(error)
+        return verdict
+
+    def _past_the_end(self, note: str, reference: Reference) -> Verdict | None:
+        """For lines that the file has neither now nor in the last commit."""
+        namesakes = self._tracked_names.get(paths.cited_name(reference), ())
+        file = paths.resolve(reference, note, namesakes, ())
+        if not file or not self._exists(file.path):
+            return None
+        entries = filter(None, (head.get(file.path) for head in self._committed))
+        versions = self._lines_now(file.path), *(self._lines(entry.object) for entry in entries)
+        if max(reference.target.lines)[0] <= max(map(len, versions)):
+            return None
+        return Verdict(
+            "past the end", file=file.path, is_file_guessed=file.is_guess, length=len(versions[0])
+        )
+
+    def _traced(self, citation: _Citation) -> Verdict:
+        reference, revision = citation.reference, citation.origin.revision
+        if self._history.is_cut_off(revision):
+            is_ours = paths.cited_name(reference) in self._tracked_names
+            if is_ours or "/" in reference.target.path:
+                return Verdict("no history", cause=_SHALLOW)
+        own, *before = (r and self._compare(citation, r) for r in citation.readings)
         verdicts = [verdict for verdict in (own, *before) if verdict]
         if not verdicts:
             return Verdict("unresolved")

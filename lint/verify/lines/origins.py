@@ -1,11 +1,12 @@
 """Finds the commit that wrote each of a note's references, as `git blame` does for its lines.
 
-Unlike in `git blame`, an edit that only updates one reference leaves the others on that line with
-their old commit. Otherwise a fix would hide the warnings beside it.
+Unlike in `git blame`, only an edit to the line's words counts. A formatter, a fix, or an update of
+another reference on the line doesn't show that anyone has checked this one.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -17,17 +18,31 @@ from research_lint.lint.verify.lines.history import Revision, Version
 Place = tuple[int, int]
 """A line of a note, and a reference's index in that line."""
 
+_REFERENCE = "\0"
+# Only the last alternative is a word. The others match what tools rewrite.
+_WORD = re.compile(
+    r"\]\([^()\s]*+|(?<![\w.-])[\w.-]*+/[\w./#%-]*+"  # Addresses and paths.
+    r"|^[\s>|]*+[0-9]++ *+[.)|]|\b(?:[QS]|Finding |Conflict )[0-9]++"  # Numbering.
+    r"|([^\W_]++)"
+)
+# Keeps the time linear in a note that repeats one reference.
+_MOST_CANDIDATES = 50
+
 
 class Origin(NamedTuple):
     revision: Revision
     is_update: bool
     """The commit only updated the reference, so it describes the code as that commit left it."""
+    written: Reference
+    """As that commit has it, with a path that fits the note's place at the time."""
 
 
 class _Line(NamedTuple):
     outline: str
     """The words without what a fix may change, so that a fix doesn't alter which lines pair up."""
-    targets: list[object]
+    words: list[str]
+    """Each reference is one word, `_REFERENCE`."""
+    references: list[Reference]
 
 
 class _Text:
@@ -39,7 +54,7 @@ class _Text:
     def alike(self) -> dict[str, list[int]]:
         found = defaultdict(list)
         for number, line in enumerate(self.lines):
-            if line.targets:
+            if line.references:
                 found[line.outline].append(number)
         return found
 
@@ -52,6 +67,39 @@ class _Text:
             if len(theirs := old.alike.get(outline, ())) == len(own):
                 pairs.update(zip(own, theirs, strict=True))
         return pairs
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [word for line in self.lines for word in line.words]
+
+    def references(self) -> Iterator[tuple[Place, Reference, int, range]]:
+        """Each with its index in `words`, and the indexes of its line's words."""
+        start = 0
+        for number, (_, words, references) in enumerate(self.lines):
+            line = range(start, start := start + len(words))
+            indexes = (at for at in line if self.words[at] == _REFERENCE)
+            for index, at in enumerate(indexes if references else ()):
+                yield (number, index), references[index], at, line
+
+    def rewrapped(self, old: "_Text", partners: Mapping[int, int]) -> dict[Place, Place]:
+        """The references on lines without a partner, where only the line breaks have moved."""
+        taken, free, pairs = set(partners.values()), defaultdict(list), {}
+        for place, reference, at, line in old.references():
+            if place[0] not in taken:
+                free[_target(reference)].append((place, at, line))
+        for place, reference, at, line in self.references():
+            candidates = [] if place[0] in partners else free[_target(reference)]
+            for index, (old_place, old_at, old_line) in enumerate(candidates[:_MOST_CANDIDATES]):
+                back = max(at - line.start, old_at - old_line.start)
+                on = max(line.stop - at, old_line.stop - old_at)
+                if self.words[at - back : at + on] == old.words[old_at - back : old_at + on]:
+                    pairs[place] = old_place
+                    del candidates[index]
+                    break
+        return pairs
+
+    def reference(self, place: Place) -> Reference:
+        return self.lines[place[0]].references[place[1]]
 
 
 def find_origins(
@@ -75,33 +123,48 @@ def find_origins(
                 continue
             old = _Text(read(version.blob).decode(errors="replace"))
             partners, inherited = new.partners(old), {}
+            is_paired = all(line in partners for line, _ in followed.values())
+            rewrapped = {} if is_paired else new.rewrapped(old, partners)
             for place, (line, index) in followed.items():
-                if line in partners:
-                    before = old.lines[partners[line]].targets[index : index + 1]
-                    if before == [new.lines[line].targets[index]]:
-                        inherited[place] = partners[line], index
-                    else:
-                        updated.add(place)
+                before = (
+                    (partners[line], index) if line in partners else rewrapped.get((line, index))
+                )
+                if before and _target(old.reference(before)) == _target(
+                    new.reference((line, index))
+                ):
+                    inherited[place] = before
+                elif before:
+                    updated.add(place)
             if inherited:
                 pending.append((old, inherited, source))
                 followed = {place: at for place, at in followed.items() if place not in inherited}
         if revision:
-            origins |= {place: Origin(revision, place in updated) for place in followed}
+            origins |= {
+                place: Origin(revision, place in updated, new.reference(at))
+                for place, at in followed.items()
+            }
     return origins
 
 
 @lru_cache(maxsize=1 << 14)
 def _read_line(line: str) -> _Line:
     references = references_in(line)
-    targets: list[object] = [(one.target.path, one.target.lines) for one in references]
-    return _Line(" ".join(_outline(line, references).split()), targets)
+    words, done = [], 0
+    for reference in references:
+        for mention in reference.mentions:
+            words += _words(line, done, mention.span[0])
+            done = mention.span[1]
+        words.append(_REFERENCE)
+    words += _words(line, done, len(line))
+    # A lone reference keeps its path, which tells the lines of a list apart.
+    path = _target(references[0])[0] if len(references) == 1 else ""
+    return _Line(" ".join([*words, path]), words, references)
 
 
-def _outline(line: str, references: Sequence[Reference]) -> str:
-    """A lone reference keeps its path, which tells the lines of a list apart."""
-    pieces, done = [], 0
-    for mention in (mention for reference in references for mention in reference.mentions):
-        start, end = mention.span
-        pieces.append(line[done : start + (len(mention.path) if len(references) == 1 else 0)])
-        done = end
-    return "\0".join([*pieces, line[done:]])
+def _words(line: str, start: int, end: int) -> list[str]:
+    return [word for word in _WORD.findall(line, start, end) if word]
+
+
+def _target(reference: Reference) -> tuple[str, tuple[tuple[int, int], ...]]:
+    """What it points at. When a note moves to another depth, its links gain or lose a `../`."""
+    return re.sub(r"^(?:\.\.?/)+", "", reference.target.path), tuple(reference.target.lines)

@@ -17,7 +17,7 @@ from research_lint.lint.verify.lines.judge import CitingNote, Judge
 from research_lint.lint.verify.lines.paths import cited_name, looks_like_a_path
 
 _SUBJECT = "line references"
-_JUDGED: tuple[State, ...] = "in place", "moved", "changed"
+_JUDGED: tuple[State, ...] = "in place", "moved", "changed", "past the end"
 _NOT_JUDGED: dict[State, str] = {
     "uncommitted": "not committed in this repository",
     "unresolved": "not traced to lines of one tracked file",
@@ -90,7 +90,8 @@ def _citing_notes(changes: Changes, project: Lookups) -> Iterator[str]:
 
 def _summary(states: Counter[State]) -> Iterator[str]:
     if judged := sum(states[state] for state in _JUDGED):
-        counts = ", ".join(f"{states[state]} {state}" for state in _JUDGED)
+        listed = _JUDGED if states["past the end"] else _JUDGED[:-1]
+        counts = ", ".join(f"{states[state]} {state}" for state in listed)
         yield f"Traced {plural(judged, 'line reference')}: {counts}."
     if skipped := states.total() - judged:
         counts = ", ".join(
