@@ -40,15 +40,19 @@ from research_lint.lint.core.rule import Edit, Fix, Problem
 from research_lint.lint.core.spans import Span
 from research_lint.rules.log._losses import Altered, Gone, compare, expected_records, lost_sources
 
-_FORMATTER = "A formatter or an editor probably did this: exclude the logs from it"
+_FORMATTER = "A formatter or an editor probably did this: run `research-lint init` to exclude logs"
 _REWRITE = "The change also adds an entry, so this was probably lost when the file was rewritten"
 _MERGE = (
     "A merge was probably resolved by keeping one side or by accepting both:"
     " `git checkout --merge FILE`, then `research-lint merge`, keeps every entry"
 )
 _EDIT = "Someone probably edited the log, which should keep its texts as they were given"
-# A plain `--fix` has no earlier version, and so would do nothing.
-_TO_RESTORE = " The fix needs `--changed-since`, with a commit that has the text."
+# A plain `--fix` has no earlier version, and so would do nothing. Text that is only staged is lost
+# for good at the next `git add`.
+_TO_RESTORE = (
+    " If a hook changed staged text, don't `git add` it: `git restore FILE` brings it back, and"
+    " drops unstaged edits. For committed text, the fix needs `--changed-since`."
+)
 
 
 def check(history: History) -> Iterator[Problem]:

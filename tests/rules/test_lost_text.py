@@ -254,3 +254,27 @@ def test_a_clean_merge_brings_in_an_edit_and_an_entry(repository):
     write_tree(".", {hook: f'#!/bin/sh\nexec "{COMMAND}" --pre-commit\n'})
     hook.chmod(0o755)
     assert git("merge", "--no-edit", "other", check=False).returncode == 0
+
+
+def test_the_advice_works_when_a_real_hook_rewrites_a_new_log(repository, tmp_path, monkeypatch):
+    if not (shutil.which("pre-commit") and shutil.which("trailing-whitespace-fixer")):
+        pytest.skip("pre-commit and pre-commit-hooks are not both installed")
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
+    entries = {"trailing-whitespace": "trailing-whitespace-fixer"}
+    entries["research-lint"] = f"'{COMMAND} --pre-commit'"
+    config = "repos:\n- repo: local\n  hooks:\n" + "".join(
+        f"  - id: {id}\n    name: {id}\n    entry: {entry}\n    language: system\n"
+        for id, entry in entries.items()
+    )
+    write_tree(".", {".pre-commit-config.yaml": config})
+    commit_all()
+    subprocess.run(["pre-commit", "install"], capture_output=True, check=True)
+    write_tree(".", {LOG_PATH: (log := log_of(UNFORMATTED))})
+    git("add", "--all")
+    said = git("commit", "-m", "Add a log", check=False).stderr
+    assert "`git restore FILE`" in said
+    assert "`research-lint init`" in said
+    git("restore", LOG_PATH)
+    run("init")
+    commit_all()
+    assert git("show", f"HEAD:{LOG_PATH}").stdout == log
