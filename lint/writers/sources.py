@@ -1,6 +1,7 @@
 """Writes a topic's `_sources.md`, or says where a branch file leaves a source unclear."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from research_lint.lint.config.request import Request
 from research_lint.lint.conventions.branch import index, source_index
 from research_lint.lint.conventions.branch.marks import SOURCE_INDEX
-from research_lint.lint.conventions.branch.model import Branch
+from research_lint.lint.conventions.branch.model import Branch, Source
 from research_lint.lint.conventions.topic.folders import may_be_branch_file
 from research_lint.lint.core import limits
 from research_lint.lint.core.convention import Unreadable
@@ -92,10 +93,25 @@ def _unclear(branch: Branch) -> Iterator[tuple[int, str]]:
     for source in branch.sources.entries:
         if known[source.number] is not source:
             yield source.span[0], f"S{source.number} is defined twice"
+        elif source.number in branch.citations and (part := _unclear_part(branch, source)):
+            yield source.span[0], f"the {part} of S{source.number} can't be read for sure"
     for citer in branch.citers if not branch.sources.unread else ():
         for number, span in citer.mentions:
             if number not in known:
                 yield span[0], f"S{number} is not in the Sources list"
+
+
+def _unclear_part(branch: Branch, source: Source) -> str:
+    location = branch.document[source.location]
+    before, _, after = location.rpartition(source.url) if source.url else (location, "", "")
+    # An address that wasn't read as the URL. One in the title of a link is no rival.
+    unread = after if "](" in before and source.url else before + after
+    if re.search(r"://|\]\(" if not source.url else "://", unread):
+        return "URL"
+    # The type is read from the entry's end, which may be a remark. One oddity leaves no doubt.
+    has_more_fields = re.search(r"\s[-–—|]+\s|[,;]", after) is not None
+    oddities = [branch.type_of(source) is None, source.claims_span is None, has_more_fields]
+    return "type" if not source.type or sum(oddities) > 1 else ""
 
 
 def _write(

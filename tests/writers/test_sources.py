@@ -181,6 +181,26 @@ def test_no_remark_is_lost(row, by_column):
     assert MarkdownIt().enable("table").render(text).count("<tr>") == (5 if row == STUDY else 6)
 
 
+@pytest.mark.parametrize(
+    ("entry", "part"),
+    [
+        (": [Blog](https://example.org/b) - Blog - supports Finding 1 (duplicates only)", "type"),
+        (" [Blog](https://example.org/b) - blog - see also (docs)", "type"),
+        (" [Blog](https://example.org/b) - Claims supported: Finding 1", "type"),
+        (" https://example.org/a or https://example.org/b - blog - Claims supported: x", "URL"),
+        (" [Blog](example.org/a b) - blog - Claims supported: Finding 1", "URL"),
+        (": [Blog](https://example.org/b) - Blog", None),
+        (" [https://example.org](https://example.org/b) - video - Claims supported: x", None),
+        (" [Blog](https://example.org/b), 2024 - blog - Claims supported: Finding 1", None),
+    ],
+)
+def test_no_type_or_url_is_guessed(entry, part):
+    write_tree(".", {BRANCH_PATH: re.sub(r"(?<=- \*\*S2\*\*).*", entry, BRANCH)})
+    done = run("sources", TOPIC)
+    assert (done.returncode, INDEX.exists()) == ((1, False) if part else (0, True))
+    assert not part or re.search(rf"\.md:[0-9]+: the {part} of S2 can't be read", done.stdout)
+
+
 def test_more_source_types():
     write_tree(".", {BRANCH_PATH: swap(BRANCH, "- blog -", "- dataset -")})
     assert found("--select", "B7") == [("B7", BRANCH_PATH)]
