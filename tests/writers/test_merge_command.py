@@ -1,5 +1,6 @@
 """Real git branches, merged through the driver and through the command."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -232,3 +233,52 @@ def test_the_driver_in_a_linked_work_tree(tmp_path, monkeypatch):
     attempt("rebase", "main")
     assert_holds(notes([A, B, C], [OLD, MINE, YOURS]))
     assert text("plain.md") == "<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> theirs\n"
+
+
+def json_lines(kind, *items):
+    return "".join(f"{json.dumps(item)}\n" for item in ({f"research-lint-{kind}": 1}, *items))
+
+
+def test_the_lock_and_the_baseline_keep_each_sides_changes():
+    def records(names, day):
+        quotes = (
+            {"url": f"https://example.com/{n}", "quote": n, "date": date, "flaws": []}
+            for n in dict.fromkeys(names)
+            for date in [f"2026-05-0{day if n == 'e' else 1}"]
+        )
+        skipped = ({"path": f"{n}.md", "rule": "L1", "fingerprint": n} for n in names)
+        return {
+            "research-lint.lock": json_lines("lock", *quotes),
+            "old.jsonl": json_lines("baseline", *skipped),
+        }
+
+    settings = {"pyproject.toml": '[tool.research-lint]\nbaseline = "old.jsonl"\n'}
+    diverge(
+        records("aabc", 1) | notes([A], [OLD]) | settings,
+        records("aacde", 2) | notes([A], [OLD, MINE]),
+        records("abef", 3) | notes([A], [OLD, YOURS]),
+    )
+    integrate("merge", "command")
+    expected = records("adef", 3) | notes([A], [OLD, MINE, YOURS])
+    assert {path: text(path) for path in expected} == expected
+
+
+@pytest.mark.parametrize("has_driver", [False, True])
+@pytest.mark.parametrize("operation", ["merge", "rebase"])
+def test_each_place_that_may_keep_an_old_number_is_named(operation, has_driver):
+    theirs = notes([A], [OLD, YOURS])
+    theirs[BRANCH_PATH] = swap(theirs[BRANCH_PATH], "of yours, see", "of yours, S2 is old, see")
+    theirs["a.md"] = "Finding 1 holds.\nFinding 2 is thin.\n```\nFinding 2\n```\n"
+    theirs[f"{TOPIC}/02-other.md"] = branch_with([OLD, LATER])
+    later = {"b.md": "All of findings 1-3.\n"}
+    diverge(notes([A], [OLD]), notes([A], [OLD, MINE]) | {"c.md": "Finding 2\n"}, theirs, later)
+    if has_driver:
+        install_driver()
+    done = attempt(*OPERATIONS[operation])
+    said = done.stderr if has_driver else run("merge").stdout
+    own, *others = re.findall("check the old number (.*)", said)
+    assert re.fullmatch("on their line [0-9]+: .*S2 is old.*", own)
+    assert others == [
+        "in their a.md:2: `Finding 2 is thin.`",
+        "in their b.md:1: `All of findings 1-3.`",
+    ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from research_lint.lint.core.convention import Model
 from research_lint.lint.core.rule import Edit
-from research_lint.lint.core.spans import between
+from research_lint.lint.core.spans import Span, between
 from research_lint.lint.fixing.edits import apply_edits
 from research_lint.lint.fixing.guard import texts_at
 from research_lint.lint.writers.merge import slots
@@ -21,6 +21,7 @@ from research_lint.lint.writers.merge.layout import (
     is_conflict,
     pick,
 )
+from research_lint.lint.writers.merge.leftovers import leftovers
 from research_lint.lint.writers.merge.slots import Slot
 
 _BOM = "\ufeff"
@@ -80,6 +81,7 @@ class _Assembler:
         self._line_end: str = pick(*(_line_end(version.text) for version in versions))
         self._remarks: list[str] = []
         self._has_lost_edit = False
+        self._updated: list[Span] = []
 
     def run(self) -> Assembly:
         # With one ID for each slot in place of the numbers, a new number is not an edit.
@@ -103,9 +105,12 @@ class _Assembler:
             )
         is_clean = all(base is ours is theirs for part in parts for base, ours, theirs in part)
         variants = [self._join(parts, saved, side) for side in ([OURS] if is_clean else range(3))]
-        return Assembly(
-            variants, self._renumbered(numbers, kept), self._remarks, self._has_lost_edit
-        )
+        renumbered = self._renumbered(numbers, kept)
+        if theirs := self._versions[THEIRS].model:
+            known = f"{self._versions[BASE].text}\n{self._versions[OURS].text}"
+            left = leftovers(theirs.document, theirs.verbatim(), known, renumbered, self._updated)
+            self._remarks += (f"check the old number on their line {n}: {text}" for n, text in left)
+        return Assembly(variants, renumbered, self._remarks, self._has_lost_edit)
 
     def _cut(
         self, numbers: list[dict[Slot, int]], kept: list[list[Slot]], *, as_saved: bool
@@ -122,6 +127,8 @@ class _Assembler:
                 for of in numbers
             ]
             edits = [*self._layout.renumber(model, own, merged), *self._settled[side]]
+            if as_saved and side == THEIRS:
+                self._updated = [edit.span for edit in edits]
             if not as_saved:
                 text = model.document.text
             elif _line_end(text) != self._line_end:

@@ -20,10 +20,12 @@ from research_lint.lint.writers.merge.commits import Commits, find_commits
 from research_lint.lint.writers.merge.index import rebuild
 from research_lint.lint.writers.merge.layout import OURS, UnmergeableError
 from research_lint.lint.writers.merge.lines import Markers, merge_lines
+from research_lint.lint.writers.merge.note import Merged
+from research_lint.lint.writers.merge.records import merge_records
 from research_lint.lint.writers.merge.repository import Repository
 
 _Stages = list[git.Entry | None]
-_NO_NOTE = "it is not a log, a branch file or a `_sources.md` on both sides"
+_NO_NOTE = "it is not a log, a branch file, a `_sources.md`, the lock or a baseline on both sides"
 
 
 class Resolver(Repository):
@@ -37,8 +39,8 @@ class Resolver(Repository):
     def run(self) -> Iterator[str]:
         """Yields a line for each thing that was done, or that is left to do."""
         conflicts = self._conflicts(self._request.paths)
-        # An index is rebuilt from the branch files, so those come first.
-        for name in sorted(conflicts, key=lambda name: (base_name(name) == SOURCE_INDEX, name)):
+        # Notes are checked against the baseline, and an index is rebuilt from the branch files.
+        for name in sorted(conflicts, key=lambda n: (is_markdown(n), base_name(n) == SOURCE_INDEX)):
             yield from self._attempt(name, self._resolve(name, conflicts[name]))
         for name in sorted(self._stale_indexes - self._conflicts(()).keys() - conflicts.keys()):
             yield from self._attempt(name, self._update_index(name))
@@ -73,16 +75,18 @@ class Resolver(Repository):
     def _resolve(self, name: str, stages: _Stages) -> Iterator[str]:
         if not all(stages[OURS:]):
             raise UnmergeableError("one side deleted or moved it")
-        if not is_markdown(name) or any(
-            e and e.mode in (git.SYMLINK, git.SUBMODULE) for e in stages
-        ):
+        if any(e and e.mode in (git.SYMLINK, git.SUBMODULE) for e in stages):
             raise UnmergeableError(_NO_NOTE)
         # With the filters, the versions have the line ends that the file on disk has.
         read = "cat-file", "--filters", f"--path={name}"
         texts = [os.fsencode(git.run(self.root, *read, e.object)) if e else b"" for e in stages]
         now = self._read(name)
         markers = Markers.of(self.root, name).labelled_as(now)
-        if not (merged := self.merge(name, texts, markers)):
+        if is_markdown(name):
+            merged = self.merge(name, texts, markers)
+        else:
+            merged = Merged(records, True, {}, []) if (records := merge_records(texts)) else None
+        if not merged:
             raise UnmergeableError(_NO_NOTE)
         data, remarks = merged.data, merged.summary()
         if merged.is_clean and base_name(name) == SOURCE_INDEX:
@@ -95,6 +99,10 @@ class Resolver(Repository):
         if data != now:
             rewrite(f"{self.root}/{name}", now, data)
         yield from remarks
+        objects, commits = [e.object if e else None for e in stages], None
+        if any(merged.renumbered.values()):
+            commits = find_commits(self.root, name, objects)
+            yield from references.left_in_other_files(self, commits, name, merged.renumbered)
         if not merged.is_clean:
             raise UnmergeableError("both sides changed the same text, where the markers are")
         self._stage(name)
@@ -102,10 +110,8 @@ class Resolver(Repository):
         if FINDING in merged.renumbered:
             index = source_index(RecordedLookups(self.checker), parent(self.path(name)))
             self._stale_indexes |= {self.name(index)} if index else set()
-        if numbers := references.public_numbers(merged.renumbered):
-            commits = find_commits(self.root, name, [e.object if e else None for e in stages])
-            if commits:
-                self._renumbered[commits][self.path(name)] = numbers
+        if commits and (numbers := references.public_numbers(merged.renumbered)):
+            self._renumbered[commits][self.path(name)] = numbers
 
     def _is_untouched(
         self, name: str, now: bytes, markers: Markers, ours: list[bytes], texts: list[bytes]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from research_lint.lint.project import git
@@ -46,6 +47,16 @@ def _candidates(root: str, path: str, theirs: str | None) -> Iterator[Commits]:
     history = git.run(root, "--literal-pathspecs", "log", "--no-patch", *search, "--", path)
     for picked, base in re.findall(r"(?m)^(\w+) (\w+)$", history):
         yield Commits(base, "HEAD", picked)
+
+
+def last_to_be_picked(root: str) -> str | None:
+    """The last commit that the rebase or cherry-pick in progress has yet to apply."""
+    for name in "rebase-merge/git-rebase-todo", "sequencer/todo", "rebase-apply/orig-head":
+        file = Path(root, git.run(root, "rev-parse", "--git-path", name).removesuffix("\n"))
+        todo = file.read_text(errors="replace") if file.is_file() else ""
+        if commits := re.findall(r"(?m)^(?:\w+ )?([0-9a-f]{4,})\b", todo):
+            return str(commits[-1])
+    return None
 
 
 def files_in(root: str, commit: str, path: str) -> dict[str, str]:

@@ -44,7 +44,7 @@ def _merge(
     is_index = base_name(name) == SOURCE_INDEX
     if not merged or not merged.is_clean:
         return merged
-    if not is_index and not references.public_numbers(merged.renumbered):
+    if not is_index and not any(merged.renumbered.values()):
         return merged
     root = repository.root
     objects = git.run(root, "hash-object", "--no-filters", "--", *files).split()
@@ -60,7 +60,8 @@ def _merge(
     if commits and (stale := _stale_file(repository, commits, name, merged)):
         advice = f"{stale} has the old number: run `research-lint merge` to finish"
         return merged._replace(is_clean=False, remarks=[*merged.remarks, advice])
-    return merged
+    left = references.left_in_other_files(repository, commits, name, merged.renumbered)
+    return merged._replace(remarks=[*merged.remarks, *left])
 
 
 def _merged_files(

@@ -11,15 +11,15 @@ from research_lint.lint.core.spans import Span, holds
 from research_lint.lint.writers.merge.layout import UnmergeableError
 
 _N = r"[0-9]{1,9}(?![0-9]|\.[0-9])"
-_RANGE = r" ?[-–] ?| to | through "
-_RUN = rf"#?{_N}(?:(?:,? and |, ?| & | or |{_RANGE})#?{_N})*+"
+RANGE = r" ?[-–] ?| to | through "
+RUN = rf"#?{_N}(?:(?:,? and |, ?| & | or |{RANGE})#?{_N})*+"
 # After `Finding 2`, the 3 of `, 3 of the servers` is no finding. After `Findings 2` it would be.
 _NAMED = (
     r"(?i)(?P<before>\bBranch [0-9.]{1,9}(?:'s|,|:)? )?(?<![^\W_])(?P<kind>Finding|Conflict)"
-    rf"(?P<run>s {_RUN}|[ \t]#?{_N}(?:[-–]{_N})?+)"
+    rf"(?P<run>s {RUN}|[ \t]#?{_N}(?:[-–]{_N})?+)"
     r"(?=(?P<after> (?:in|of|from) (?:Branch\b|\[(?!S[0-9]))|[^\[\]\n]{0,200}+\]\((?!#))?)"
 )
-_CLAIM = rf"(?i)\b(?:(?P<kind>finding|conflict)s?\b|f(?=[0-9]))(?: ?(?P<run>{_RUN}))?"
+_CLAIM = rf"(?i)\b(?:(?P<kind>finding|conflict)s?\b|f(?=[0-9]))(?: ?(?P<run>{RUN}))?"
 _BARE_IDS = r"(?:\(|(?i:\b(?:sources?|see|per|only) ))S[0-9]{1,9}\b(?:(?:, | and )S[0-9]{1,9}\b)*+"
 _WIDEST_RANGE = 100
 
@@ -52,7 +52,7 @@ def renumber(branch: Branch, numbers: list[list[int]], merged: list[set[int]]) -
 def _run(prose: str, span: Span, numbers: _Numbers) -> Iterator[Edit]:
     """Renumber a run such as `1, 3-5`. A range is spelt out if any number in it changes."""
     last = None
-    for match in re.compile(rf"({_RANGE})?#?([0-9]{{1,9}})").finditer(prose, *span):
+    for match in re.compile(rf"({RANGE})?#?([0-9]{{1,9}})").finditer(prose, *span):
         old, start = int(match[2]), match.start(2)
         olds = [old]
         if match[1] and last is not None and 0 < old - last <= _WIDEST_RANGE:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
+from research_lint.lint.conventions.branch.marks import SOURCE_INDEX
 from research_lint.lint.core.convention import Unreadable
 from research_lint.lint.core.paths import base_name, is_markdown, parent
 from research_lint.lint.core.rule import Edit
@@ -15,7 +16,8 @@ from research_lint.lint.markdown.frontmatter import read_frontmatter
 from research_lint.lint.markdown.links import Link, find_links
 from research_lint.lint.project import git
 from research_lint.lint.writers.merge.branch import FINDING
-from research_lint.lint.writers.merge.commits import Commits, files_in
+from research_lint.lint.writers.merge.commits import Commits, files_in, last_to_be_picked
+from research_lint.lint.writers.merge.leftovers import leftovers
 from research_lint.lint.writers.merge.log import ENTRY
 from research_lint.lint.writers.merge.repository import Repository
 
@@ -66,6 +68,40 @@ def follow(
         and not holds(verbatim, digits[0])
     ]
     return apply_edits(data.decode(), edits).encode()
+
+
+def left_in_other_files(
+    repository: Repository, commits: Commits | None, note: str, renumbered: Renumbered
+) -> Iterator[str]:
+    """A line for each place of theirs that may have an old number of `note` after `follow`."""
+    if not any(renumbered.values()) or base_name(note) == SOURCE_INDEX:
+        return
+    if commits is None:
+        yield "check other files for the old numbers"
+        return
+    root, loader, notes = repository.root, repository.checker, {repository.path(note): None}
+    last = last_to_be_picked(root) or commits.theirs
+    own_name = rf"\bBranch [0-9]|{re.escape(base_name(note).removesuffix('.md'))}"
+    for name in changed_by_them(root, commits._replace(theirs=last)):
+        if name == note or base_name(name) == SOURCE_INDEX:
+            continue
+        path, data = repository.path(name), text_in(root, last, name)
+        loaded = loader.parse(loader.file(path), data)
+        if isinstance(loaded, Unreadable):
+            continue
+        document = loaded.document if loaded else Document(data.decode(errors="replace"))
+        ours = text_in(root, commits.ours, name).decode(errors="replace")
+        # `follow` doesn't see what a later commit adds.
+        now = set(
+            normalise(text_in(root, commits.theirs, name).decode(errors="replace")).split("\n")
+        )
+        linked = (digits for _, digits in _references(document, path, notes))
+        updated = [digits for digits in linked if document[document.line_at(digits[0])] in now]
+        # In a log or a branch file, a number is that file's own unless the line names another.
+        clue = own_name if loaded and loaded.kind in ("log", "branch") else ""
+        verbatim = loaded.verbatim() if loaded else []
+        for line, text in leftovers(document, verbatim, ours, renumbered, updated, clue):
+            yield f"check the old number in their {repository.shown(name)}:{line}: {text}"
 
 
 def _references(
