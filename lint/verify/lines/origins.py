@@ -25,8 +25,9 @@ _WORD = re.compile(
     r"|^[\s>|]*+[0-9]++ *+[.)|]|\b(?:[QS]|Finding |Conflict )[0-9]++"  # Numbering.
     r"|([^\W_]++)"
 )
-# Keeps the time linear in a note that repeats one reference.
+# These keep the time linear in a note that repeats one reference, or has very long lines.
 _MOST_CANDIDATES = 50
+_MOST_WORDS = 200
 
 
 class Origin(NamedTuple):
@@ -90,8 +91,8 @@ class _Text:
         for place, reference, at, line in self.references():
             candidates = [] if place[0] in partners else free[_target(reference)]
             for index, (old_place, old_at, old_line) in enumerate(candidates[:_MOST_CANDIDATES]):
-                back = max(at - line.start, old_at - old_line.start)
-                on = max(line.stop - at, old_line.stop - old_at)
+                back = min(max(at - line.start, old_at - old_line.start), _MOST_WORDS)
+                on = min(max(line.stop - at, old_line.stop - old_at), _MOST_WORDS)
                 if self.words[at - back : at + on] == old.words[old_at - back : old_at + on]:
                     pairs[place] = old_place
                     del candidates[index]
