@@ -7,7 +7,15 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from research_lint.lint.core.paths import ancestors, composed, join, parent, relocate
+from research_lint.lint.core.paths import (
+    ancestors,
+    base_name,
+    composed,
+    join,
+    parent,
+    posix,
+    relocate,
+)
 
 _NEEDS_ESCAPE = r"[%#?<>\\\0-\x1f\udc80-\udcff]|&(?=#?\w+;)"
 
@@ -30,6 +38,7 @@ class Renames:
     ) -> None:
         self._root = root
         self._only_in_git = {above for path in only_in_git for above in ancestors(path)}
+        self._real_folders: dict[str, str] = {}
         self.moves = moves
         self._sources = {composed(source): source for source in moves}
         self._anchors = {self._real(path): (path, names) for path, names in anchors.items()}
@@ -41,15 +50,15 @@ class Renames:
         old_folder, new_folder = parent(origin), parent(relocate(origin, self.moves))
         path = re.split("[#?]", address, maxsplit=1)[0]
         # A folder's name may hold `?` or `#`, and writers don't escape them.
-        if path not in ("", address) and not self._exists(_resolve(unquote(path), old_folder)):
+        if path not in ("", address) and not self._exists(_resolve(_decoded(path), old_folder)):
             path = address.rpartition("#")[0] or address
         query, hash, anchor = address[len(path) :].partition("#")
-        target = _resolve(unquote(path), old_folder) if path else origin
+        target = _resolve(_decoded(path), old_folder) if path else origin
         causes: frozenset[str] = frozenset()
         renumbered, names = self._anchors.get(self._real(target), ("", {})) if anchor else ("", {})
-        if new_anchor := names.get(unquote(anchor).lower()):
+        if new_anchor := names.get(_decoded(anchor).lower()):
             anchor, causes = new_anchor, frozenset([renumbered])
-        if path and (moved := self._path(origin, unquote(path), old_folder, new_folder)):
+        if path and (moved := self._path(origin, _decoded(path), old_folder, new_folder)):
             path, causes = moved.address, causes | moved.causes
             path = _percent_encoded(path, _NEEDS_ESCAPE + ("" if is_angled else "|:"))
         # `address` came without Markdown's escapes, so what would end the link needs new ones.
@@ -70,6 +79,7 @@ class Renames:
 
     def _path(self, origin: str, path: str, old_folder: str, new_folder: str) -> Retargeted | None:
         old = self._as_on_disk(_resolve(path, old_folder))
+        old = self._behind_symlink(old) or old
         new = relocate(old, self.moves)
         # A link that leads nowhere is left alone, so a run that resumes updates none twice.
         if composed(new) == composed(_resolve(path, new_folder)) or not self._exists(old):
@@ -82,6 +92,14 @@ class Renames:
             written = f"./{written}" if is_dotted else written
         written += "/" if path.endswith("/") else ""
         return Retargeted(written, self.causes_of(old) | self.causes_of(origin))
+
+    def _behind_symlink(self, path: str) -> str | None:
+        """The real path of something that moves, if `path` reaches it through a linked folder."""
+        folder = parent(path)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = posix(self._real(folder))
+        real = f"{self._real_folders[folder]}/{base_name(path)}".removeprefix(f"{self._root}/")
+        return real if self.causes_of(real) else None
 
     def _as_on_disk(self, path: str) -> str:
         """A link may spell a moved folder's name in another Unicode form."""
@@ -96,6 +114,10 @@ class Renames:
 
     def _real(self, path: str) -> str:
         return os.path.realpath(f"{self._root}/{path}".replace("\0", ""))
+
+
+def _decoded(text: str) -> str:
+    return unquote(text, errors="surrogateescape")
 
 
 def _percent_encoded(text: str, pattern: str) -> str:

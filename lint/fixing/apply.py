@@ -85,6 +85,10 @@ def _prepare(plan: Plan) -> tuple[journal.Steps, Failures]:
     missing = (source for source in moves if not os.path.lexists(project.absolute(source)))
     failures |= _waiting(project, tied, _barred(project, tied))
     failures |= dict.fromkeys(missing, "it is not checked out")
+    # git finds a work tree by its path, so a plain rename would cut it off.
+    checkouts = (path for path in plan.moves.files if "/.git/" in f"{path}/")
+    holders = {above for path in checkouts for above in ancestors(path)} & moves.keys()
+    failures = dict.fromkeys(sorted(holders), "it holds another git checkout") | failures
     return journal.Steps(tied, moves, tracked), failures
 
 

@@ -94,6 +94,8 @@ def diff(request: Request, *, unsafe: bool) -> tuple[bytes, Report]:
     for scope, checker in open_projects(request):
         project = scope.project
         plan, barred = _settle(scope, checker, Choice(unsafe), rehearse, with_moves=True)
+        outside = (path for path in plan.rewrites if path.startswith("../"))
+        barred |= dict.fromkeys(outside, "a patch can't reach outside the project")
         for path in barred:
             plan.rewrites.pop(path, None)
         patches.append(plan_patch(plan, here if is_inside(project.root, here) else project.root))

@@ -41,11 +41,13 @@ class Change(NamedTuple):
 
 def start(root: str, *arguments: str, stdin: IO[bytes] | None = None) -> Process:
     pipe = subprocess.PIPE
+    # In a hook, these would lead git to the hook's repository whatever `root` is.
+    env = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
     try:
         # In a session of its own, git gets to finish and drop its lock even if this run is killed.
         return subprocess.Popen(
             ["git", *arguments], cwd=root or "/", stdin=stdin or pipe, stdout=pipe, stderr=pipe,
-            start_new_session=True,
+            env=env, start_new_session=True,
         )  # fmt: skip
     except OSError as error:
         raise GitError(f"can't run git: {error}") from error

@@ -8,7 +8,7 @@ from typing import Any
 from research_lint.lint.core.paths import is_inside, is_markdown, join, relocate
 from research_lint.lint.project import git
 from research_lint.lint.project.changes import Changes
-from research_lint.lint.project.project import Earlier
+from research_lint.lint.project.project import Earlier, is_repository
 from research_lint.lint.project.scope import Scope
 
 _CONFIG = ".pre-commit-config.yaml"
@@ -32,14 +32,16 @@ def add_commit(scope: Scope, repository: str, names: Sequence[str]) -> None:
     entries = {join(changes.prefix, path): entry for path, entry in listed.items()}
     scope.show_index(repository, _links(entries))
     entries = _through_symlinks(entries, changes.find_stores())
-    # `pre-commit run --files` may name an untracked file.
-    tree.list_only(changes.prefix, [*entries, *(() if pushed else names)], _links(entries))
-    scope.is_ignored = lambda path, is_folder: False
     # pre-commit has stashed the unstaged edits, so the disk is the commit, with what earlier hooks
     # did to it. Under `--all-files` it stashes nothing, and the user means the disk.
     trusts_disk = is_managed and not pushed
     stored = {path: e for path, e in entries.items() if e.flag != "H" or not trusts_disk}
     tree.read_from_git(repository, stored)
+    if not trusts_disk:
+        _open_submodules(scope, entries)
+    # `pre-commit run --files` may name an untracked file.
+    tree.list_only(changes.prefix, [*entries, *(() if pushed else names)], _links(entries))
+    scope.is_ignored = lambda path, is_folder: False
 
     if not pushed:
         _record_staged(changes, scope, repository, trusts_disk)
@@ -77,6 +79,24 @@ def _through_symlinks(
         if inside:
             entries = {path: e for path, e in entries.items() if path != link} | inside
     return entries
+
+
+def _open_submodules(scope: Scope, entries: dict[str, git.Entry]) -> None:
+    """In `entries`, replace each research submodule with the files of its recorded commit."""
+    tree = scope.project.tree
+    for path, entry in _links(entries).items():
+        submodule = scope.project.absolute(path)
+        is_research = entry.mode == git.SUBMODULE and tree.research.start_at(path)
+        if is_research and is_repository(submodule):
+            try:
+                listed = git.commit_entries(submodule, entry.object)
+            except git.GitError:
+                tree.unlistable[path] = OSError("this submodule lacks the recorded commit")
+                continue
+            inside = {join(path, name): file for name, file in listed.items()}
+            tree.read_from_git(submodule, inside)
+            del entries[path]
+            entries |= inside
 
 
 def _record_staged(changes: Changes, scope: Scope, repository: str, trusts_disk: bool) -> None:

@@ -90,6 +90,9 @@ class Project:
     def why_not_writable(self, path: str) -> str | None:
         if self.tree.is_missing(path):
             return "it is not checked out"
+        if self.tree.listed_by_git is not None and not self.tree.kind(path):
+            # When pre-commit takes a hook's edits back, it does so only in tracked files.
+            return "it is not in the commit, so run `research-lint --fix` yourself"
         # A symlink may lead out of the project, or into another checkout inside it.
         real = posix(os.path.realpath(self.absolute(path)))
         if real != self.absolute(path):

@@ -297,3 +297,42 @@ def test_a_link_to_a_file_outside_a_sparse_checkout_follows(repository):
 def test_a_link_in_a_block_that_is_too_long_is_named():
     write_tree(".", section("1-2-x") | {"README.md": f"[a]({OLD}/sources.md)" + " a" * 200_000})
     assert "README.md still points at the old name" in run("--fix").stdout
+
+
+@pytest.mark.parametrize(
+    ("address", "becomes"),
+    [(f"{OLD}/a%E9.png", f"{NEW}/a%E9.png"), ("all/1-2-x/sources.md", f"{NEW}/sources.md")],
+    ids=["a name that is not UTF-8", "through a linked folder"],
+)
+def test_an_indirect_link_follows(address, becomes):
+    write_tree(".", section("1-2-x") | {"README.md": f"[a]({address})"})
+    os.symlink(".research/sections", "all")
+    try:
+        Path(unquote(address, errors="surrogateescape")).touch()
+    except OSError:
+        pytest.skip("this file system takes only UTF-8 names")
+    run("--fix")
+    assert Path("README.md").read_text() == f"[a]({becomes})"
+
+
+def test_a_folder_that_holds_a_work_tree_stays(repository):
+    write_tree(".", section("1-2-x"))
+    commit_all()
+    git("worktree", "add", "--quiet", f"{OLD}/other")
+    assert "it holds another git checkout" in run("--fix").stderr
+    assert "prunable" not in git("worktree", "list").stdout
+
+
+def test_a_hook_edits_no_untracked_file(repository):
+    files = {"auth.md": GAPPED, "draft.md": "[a](auth.md#q3)"}
+    write_tree(".", files)
+    git("add", "auth.md")
+    assert "draft.md points at it" in run("--pre-commit", "--fix", env={"PRE_COMMIT": "1"}).stderr
+    assert read_tree(".") == {name: text.encode() for name, text in files.items()}
+
+
+def test_a_patch_leaves_out_a_baseline_outside_the_project():
+    write_tree(".", {f"{OLD}/research.md": "Notes.\n"})
+    run("--write-baseline", "../known.jsonl", "--select", "R6")
+    done = run("--diff", "--baseline", "../known.jsonl")
+    assert ("fingerprint" in done.stdout, "known.jsonl was left" in done.stderr) == (False, True)

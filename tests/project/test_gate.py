@@ -352,3 +352,17 @@ def test_behind_a_research_symlink_the_hook_judges_the_commit(link, store, insid
     git("commit", "--quiet", "--message", "Add")
     assert found("--pre-commit", env=pushing("base")) == staged
     assert sorted(rule for rule, _ in staged) == ["L6", "R6"]
+
+
+def test_a_push_is_judged_by_the_commit_that_it_records_for_a_research_submodule():
+    git("init", "--quiet", ".research")
+    commit_all(cwd=".research")
+    write_tree(".", section("1-1-a"))
+    commit_all(cwd=".research")
+    commit_all()
+    git("checkout", "--quiet", "HEAD~", cwd=".research")
+    in_hook = pushing("base") | {"GIT_DIR": os.path.abspath(".git")}
+    assert found("--pre-commit", env=in_hook) == [("R3", f"{SECTIONS}/1-1-a")]
+    shutil.rmtree(".research")
+    git("init", "--quiet", ".research")
+    assert "lacks the recorded commit" in run("--pre-commit", env=in_hook).stdout
