@@ -82,6 +82,8 @@ def _respelling(branch: Branch, finding: Finding, prefix: str) -> Fix | None:
         ("\n    ", "\n\t"), finding.heading.end
     ):
         return None  # Under a heading, the indented line would become code.
+    if finding.heading.level != 3 and not (finding.quote_lines or finding.sources_lines):
+        return None  # At level 3 it could take over the next heading and that one's quote.
     emphasis = re.findall(r"[*_]+", prefix)
     if len(emphasis) == 1:
         if not claim.endswith(emphasis[0]):

@@ -780,6 +780,8 @@ def test_the_order_note_is_added_only_where_it_is_true(old, new, fix):
 def test_no_safe_fix_makes_structure_of_text_that_has_none():
     twins = changed((HEADING, "**Finding 1: One**"), ("### Finding 2:", "###\xa0Finding 1:"))
     assert set(reported(twins, "B4")) == {("B4", None)}
+    bare = swap(BRANCH, HEADING, f"#### Finding 1: One\n\n### {CLAIM}")
+    assert set(reported(bare, "B4")) == {("B4", None)}
     joined = swap(BRANCH, f"{S2}\n", S2.replace("**S2**", "[S2]") + " ")
     assert reported(joined, "B7") == [("B7", None)]
     steps = swap(BRANCH, "## Conflicts", "### 3. Install it\n\nRun make.\n\n## Conflicts")
