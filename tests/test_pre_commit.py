@@ -84,10 +84,10 @@ def test_a_commit_that_only_deletes(install):
 
 def test_folders_are_listed_from_the_index(install):
     install(section("01-1-a"))
-    write_tree(".", {f"{SECTIONS}/01-1-a/draft.md": "", f"{SECTIONS}/01-2-b/sources.md": ""})
+    write_tree(".", {f"{SECTIONS}/01-1-a/draft.md": "", f"{SECTIONS}/01-2-b/sources.md": "Text\n"})
     stage({f"{SECTIONS}/01-1-a/research.md": "More.\n"})
     assert commit()[0] == 0
-    stage({f"{SECTIONS}/01-2-b/research.md": ""})
+    stage({f"{SECTIONS}/01-2-b/research.md": "Text\n"})
     assert "missing sources.md" in commit()[1]
     git("add", f"{SECTIONS}/01-2-b/sources.md")
     # A commit of named paths has an index of its own.
@@ -124,7 +124,9 @@ def test_no_result_depends_on_the_batch(install):
 def test_fix_edits_text_only_and_loses_no_unstaged_edit(install):
     folder = f"{SECTIONS}/1-1-It's $here"
     install({"other.txt": "Committed\n"}, ["--fix"])
-    stage({LOG_PATH: BAD_LOG, f"{folder}/research.md": "Staged\n", f"{folder}/sources.md": ""})
+    stage(
+        {LOG_PATH: BAD_LOG, f"{folder}/research.md": "Staged\n", f"{folder}/sources.md": "Text\n"}
+    )
     write_tree(".", {"other.txt": "Unstaged\n", f"{folder}/research.md": "Staged\nUnstaged\n"})
     before, index = read_tree("."), git("ls-files", "--stage").stdout
     status, output = commit()
