@@ -15,7 +15,9 @@ from research_lint.lint.markdown.outline import Block, read_outline
 from research_lint.lint.markdown.wrapper import FRONTMATTER_CLOSER, FRONTMATTER_OPENER, find_wrapper
 
 _START = attrgetter("start")
-_BODY_LINE = re.compile(r"\n(?:> Part of|#+ (?:Findings|Context|Q&A)[ \t]*\n|#+ Finding \d+:)")
+_BODY_LINE = re.compile(
+    r"\n(?:> Part of|#+ (?:Findings|Context|Q&A)[ \t]*\n|#+ Finding \d+:|\*\*Prompt)"
+)
 _BLANK_LINE = re.compile(r"\n[ \t]*(?:\n|\Z)")
 _SPACE = re.compile(r"\s*")
 _MERGE_MARKER = re.compile(r"^<{7}(?: .*)?$", re.M)

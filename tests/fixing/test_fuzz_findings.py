@@ -27,6 +27,11 @@ def _case(name, text, fixed=None):
             "---\n\n### Q3\n**Prompt:**",
         ),
         _case(
+            "no separator below frontmatter that was left open",
+            "---\na: b\n\n# Research: auth\n## Q1\n**Prompt:**\n\n### Q2\n**Prompt:**",
+            f"---\na: b\n\n{TOP}### Q1\n**Prompt:**\n\n---\n\n### Q2\n**Prompt:**",
+        ),
+        _case(
             "a table in an open comment",
             "<!--||\n|-|-\n# Q1\nPrompt:n",
             "# Research: auth\n\n<!--||\n\n## Context\n\n| # | Source |\n|-|-\n\n"

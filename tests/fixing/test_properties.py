@@ -49,6 +49,8 @@ def test_any_markdown_in_a_valid_log_is_accepted(pairs, line_end):
     st.sampled_from(["research.md", "summary.md", "Research.txt"]),
 )
 def test_safe_fixes_give_back_the_valid_project(data, pairs, line_end, folder, name):
+    # After a colon, an entry with a wrong number may be pasted text, so its fix is unsafe.
+    pairs = [(prompt, f"{answer}\n\nDone.") for prompt, answer in pairs]
     numbers = sorted(data.draw(st.sets(st.integers(0, 12), min_size=len(pairs))))
     log = data.draw(with_faults(HEAD, LOG_FAULTS)) + log_of(pairs, numbers).removeprefix(HEAD)
     branch = data.draw(with_faults(BRANCH, BRANCH_FAULTS))

@@ -21,6 +21,7 @@ def awkward(request, repository):
     name = request.param
     words = "".join(name.encode(errors="replace").decode().splitlines())
     log = swap(LOG, "### Q2", f"### Q2 x{words}")
+    write_tree(repository, {"d": "", "x": ""})  # What the markup links to.
     try:
         write_tree(repository, section(f"01-2-X{name}") | {f"{name}.md": log})
     except OSError:

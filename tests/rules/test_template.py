@@ -63,7 +63,7 @@ def test_an_empty_note_gets_one_violation(text):
     ("name", "content", "reason"),
     [
         ("gone.md", None, "o such file"),
-        ("docs", None, "directory"),
+        ("docs", None, "not a regular file"),
         ("../outside.md", TEMPLATE, "outside the project"),
         ("link.md", None, "outside the project"),
         ("t.md", "## A\n" + "x" * 300_000, "larger than 256 KiB"),
