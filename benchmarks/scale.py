@@ -38,24 +38,25 @@ def cached(root: Path, size: int) -> Call:
     return lint()
 
 
-def commit_of_ten(root: Path, size: int) -> list[str]:
+def commit_of_ten(root: Path, size: int, folder: str) -> list[str]:
+    """In the folder `.`, the ten replace notes, so every note is searched for links to them."""
     corpus.write_corpus(root, size // 2)
     commit_all(root)
-    corpus.write_corpus(root, 5, seed=9)
+    corpus.write_corpus(root / folder, 5, seed=9)
     git(root, "add", "--all")
     return [
-        f"{kind}/{name}.md"
+        f"{folder}/{kind}/{name}.md"
         for n in range(5)
         for kind, name in (("logs", f"log-{n}"), ("branches", f"{n:02}-branch"))
     ]
 
 
-def hook(root: Path, size: int) -> Call:
-    return lint("--pre-commit", *commit_of_ten(root, size))
+def hook(folder: str) -> Callable[[Path, int], Call]:
+    return lambda root, size: lint("--pre-commit", *commit_of_ten(root, size, folder))
 
 
 def changed_since(root: Path, size: int) -> Call:
-    commit_of_ten(root, size)
+    commit_of_ten(root, size, "new")
     return lint("--changed-since", "HEAD")
 
 
@@ -205,8 +206,9 @@ FEATURES: list[tuple[str, int, Callable[[Path, int], Call]]] = [
     ("Check with the cache, files", 2000, cached),
     ("`--fix`, files, every log misnumbered", 2000, files("--fix", step=2)),
     ("`--write-baseline`, files", 2000, files("--write-baseline", "old.jsonl", step=2)),
-    ("The hook on a commit of 10, files", 2000, hook),
-    ("`--changed-since` with 10 changed, files", 2000, changed_since),
+    ("The hook on 10 new notes, files", 2000, hook("new")),
+    ("The hook on 10 notes that lose headings, files", 2000, hook(".")),
+    ("`--changed-since` with 10 new notes, files", 2000, changed_since),
     *interfaces("A log's entries", 500, write_log, "a.md"),
     *interfaces("A topic's branch files", 20, corpus.write_topic, corpus.PLAN),
     *interfaces("Notes with a template", 200, corpus.write_templated_notes, "records/1.md"),

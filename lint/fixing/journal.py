@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
-from research_lint.lint.core.io import cache_folder, locked, write_atomically
+from research_lint.lint.core.io import cache_folder, locked
 from research_lint.lint.fixing.index import TrackedMove
 from research_lint.lint.fixing.plan import Rewrite
 
@@ -32,18 +32,27 @@ def _file(root: str) -> str:
 def recording(root: str, steps: Steps) -> Iterator[None]:
     """The record stays if the block doesn't finish. Without a cache folder there is none."""
     file = _file(root)
-    rewrites = {
-        path: (old.decode("latin-1"), new.decode("latin-1"), sorted(causes))
-        for path, (old, new, causes) in steps.rewrites.items()
-    }
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):
             os.makedirs(os.path.dirname(file), mode=0o700, exist_ok=True)
             stack.enter_context(locked(file))
-            write_atomically(file, json.dumps([rewrites, steps.moves, steps.tracked]).encode())
+            _write(file, steps)
         yield
         with contextlib.suppress(OSError):
             os.unlink(file)
+
+
+def _write(file: str, steps: Steps) -> None:
+    """A line for each text, so that no second copy of them all is in memory.
+
+    The moves come last: a record without them was cut short, before any step was made.
+    """
+    with open(file, "w", encoding="ascii") as stream:
+        for path, (old, new, causes) in steps.rewrites.items():
+            fields = path, old.decode("latin-1"), new.decode("latin-1"), sorted(causes)
+            print(json.dumps(fields), file=stream)
+        print(json.dumps([steps.moves, steps.tracked]), file=stream, flush=True)
+        os.fsync(stream.fileno())
 
 
 def unfinished(root: str, *, with_moves: bool) -> Iterator[Steps]:
@@ -55,13 +64,13 @@ def unfinished(root: str, *, with_moves: bool) -> Iterator[Steps]:
     with locked(file):
         try:
             with open(file, "rb") as stream:
-                texts, moves, tracked = json.load(stream)
+                *texts, (moves, tracked) = map(json.loads, stream)
         except (OSError, ValueError):
             return
         if with_moves or not moves:
             rewrites = {
                 path: Rewrite(old.encode("latin-1"), new.encode("latin-1"), frozenset(causes))
-                for path, (old, new, causes) in texts.items()
+                for path, old, new, causes in texts
             }
             yield Steps(rewrites, moves, [TrackedMove(*fields) for fields in tracked])
             os.unlink(file)

@@ -8,7 +8,7 @@ from unicodedata import category
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.links import parse_blocks, parts_of
 
-_MARKUP = re.compile(r"[\[<&\\_]")
+_MARKUP = re.compile(r"[\[<\\_]|&#?\w+;")
 _NOT_A_WORD = re.compile(r"[^\w\- ]")
 _HTML_ANCHOR = r"""(?i)\s(?:id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>]++))"""
 _HTML_HEADING = r"(?is)<h[1-6]\b[^<>]*+>((?:(?!</?h[1-6]).)*+)</h"
