@@ -102,3 +102,13 @@ def test_a_killed_run_that_the_user_took_back_is_not_finished(stopped):
     write_tree(".", files)
     run("--fix")
     assert {name: Path(name).read_text() for name in files} == files
+
+
+@pytest.mark.parametrize("lines", [0, 1, 2])
+def test_a_record_that_was_cut_short_is_ignored(stopped, lines):
+    write_tree(".", {"auth.md": GAPPED, "README.md": "[a](auth.md#q4)\n"})
+    stopped(1)
+    (record,) = Path(os.environ["RESEARCH_LINT_CACHE_DIR"], "unfinished").glob("[!.]*")
+    record.write_text("".join(record.read_text().splitlines(keepends=True)[:lines]))
+    assert run("--fix").returncode == 0
+    assert Path("README.md").read_text() == "[a](auth.md#q3)\n"
