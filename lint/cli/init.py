@@ -39,7 +39,8 @@ def _carry_out(plan: Plan) -> int:
     for line in plan.remarks:
         print(printable(line))
     if plan.files:
-        print("Next, run `pre-commit install` and commit these files.")
+        first = "set up what was skipped, then " if plan.skipped else ""
+        print(f"Next, {first}run `pre-commit install` and commit these files.")
     elif not (plan.git_config or plan.skipped):
         print("Everything is already set up.")
     sys.stdout.flush()

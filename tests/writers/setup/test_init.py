@@ -244,7 +244,9 @@ def test_a_clone_is_pinned_by_its_remote_once_that_has_the_commit(clone, install
 @pytest.mark.parametrize("record", [{"archive_info": {}}, {"dir_info": {}}])
 def test_an_unknown_origin_is_explained(project, installed_from, record):
     installed_from(url=(project / "gone").as_uri(), **record)
-    assert "pip install git+URL" in init(status=1).stderr
+    done = init(status=1)
+    assert "pip install git+URL" in done.stderr
+    assert "Next, set up what was skipped, then run" in done.stdout
     assert not Path(CONFIG).exists()
 
 
