@@ -16,6 +16,7 @@ from research_lint.lint.core.paths import (
     posix,
     relocate,
 )
+from research_lint.lint.markdown.anchors import GITHUB_PREFIX
 
 _NEEDS_ESCAPE = r"[%#?<>\\\0-\x1f\udc80-\udcff]|&(?=#?\w+;)"
 
@@ -56,8 +57,9 @@ class Renames:
         target = _resolve(_decoded(path), old_folder) if path else origin
         causes: frozenset[str] = frozenset()
         renumbered, names = self._anchors.get(self._real(target), ("", {})) if anchor else ("", {})
-        if new_anchor := names.get(_decoded(anchor).lower()):
-            anchor, causes = new_anchor, frozenset([renumbered])
+        prefix = GITHUB_PREFIX if anchor.startswith(GITHUB_PREFIX) else ""
+        if new_anchor := names.get(_decoded(anchor.removeprefix(prefix)).lower()):
+            anchor, causes = prefix + new_anchor, frozenset([renumbered])
         if path and (moved := self._path(origin, _decoded(path), old_folder, new_folder)):
             path, causes = moved.address, causes | moved.causes
             path = _percent_encoded(path, _NEEDS_ESCAPE + ("" if is_angled else "|:"))

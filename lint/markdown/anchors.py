@@ -8,6 +8,9 @@ from unicodedata import category
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.markdown.links import parse_blocks, parts_of
 
+GITHUB_PREFIX = "user-content-"
+"""GitHub puts this before each anchor in the page, and a link works with it or without."""
+
 _MARKUP = re.compile(r"[\[<\\_]|&#?\w+;")
 _NOT_A_WORD = re.compile(r"[^\w\- ]")
 _HTML_ANCHOR = r"""(?i)\s(?:id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>]++))"""

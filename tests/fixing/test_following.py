@@ -95,6 +95,7 @@ def test_every_rendered_link_follows_and_nothing_else_changes(parts):
 
 def test_anchors_follow_a_renumbering():
     links = "[a](auth.md#q1) [b](auth.md#Q{0}) [c](./auth.md#q{1}) [d](other.md#q3) [e](#q3)\n"
+    links += "[f](auth.md#user-content-q{1})\n"
     write_tree(".", {"auth.md": GAPPED, "README.md": links.format(3, 4), "other.md": "# Q3\n"})
     done = run("--fix", "auth.md")
     assert (done.returncode, "Updated links in README.md" in done.stdout) == (0, True)

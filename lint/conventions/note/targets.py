@@ -8,7 +8,7 @@ from research_lint.lint.core.convention import Lookups
 from research_lint.lint.core.errors import LimitError
 from research_lint.lint.core.globs import Globs
 from research_lint.lint.core.paths import ancestors, base_name, composed, is_inside, join, parent
-from research_lint.lint.markdown.anchors import all_anchors, anchors
+from research_lint.lint.markdown.anchors import GITHUB_PREFIX, all_anchors, anchors
 from research_lint.lint.markdown.document import Document
 
 # The top of the page, a line of the source, and a footnote.
@@ -101,7 +101,7 @@ class Anchors:
 
 def _comparable(name: str) -> str:
     """An emoji leaves an invisible U+FE0F in its anchor, which only some renderers keep."""
-    return composed(name).lower().removeprefix("user-content-").replace("\ufe0f", "")
+    return composed(name).lower().removeprefix(GITHUB_PREFIX).replace("\ufe0f", "")
 
 
 def anchors_of(project: Lookups, path: str) -> Anchors | None:
