@@ -1,6 +1,7 @@
 """Paths as strings with `/`. A relative path starts at the project's root, the empty path."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from typing import Literal
@@ -45,6 +46,11 @@ def posix(path: str) -> str:
 def resolved(cwd: str, name: str) -> str:
     """`name` as an absolute path, with no symlink followed."""
     return posix(os.path.normpath(os.path.join(f"{cwd}/", name)))
+
+
+def link_target(path: str, folder: str) -> str:
+    """What a link in `folder` names. A leading `/` stands for the project's root."""
+    return posixpath.normpath(path.lstrip("/") if path.startswith("/") else join(folder, path))
 
 
 def is_inside(path: str, folder: str) -> bool:

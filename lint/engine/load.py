@@ -88,6 +88,11 @@ def readable(loaded: Loaded) -> Model | None:
     return None if isinstance(loaded, Unreadable) else loaded
 
 
+def model_in(loaded: Loaded) -> Model | None:
+    """Unlike `readable`, this also gives what could be read of an unreadable file."""
+    return loaded.model if isinstance(loaded, Unreadable) else loaded
+
+
 class RecordedLookups:
     """Answers a convention's questions about other files, and notes each one in `asked`."""
 

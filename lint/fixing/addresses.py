@@ -11,7 +11,7 @@ from research_lint.lint.core.paths import (
     ancestors,
     base_name,
     composed,
-    join,
+    link_target,
     parent,
     posix,
     relocate,
@@ -51,10 +51,10 @@ class Renames:
         old_folder, new_folder = parent(origin), parent(relocate(origin, self.moves))
         path = re.split("[#?]", address, maxsplit=1)[0]
         # A folder's name may hold `?` or `#`, and writers don't escape them.
-        if path not in ("", address) and not self._exists(_resolve(_decoded(path), old_folder)):
+        if path not in ("", address) and not self._exists(link_target(_decoded(path), old_folder)):
             path = address.rpartition("#")[0] or address
         query, hash, anchor = address[len(path) :].partition("#")
-        target = _resolve(_decoded(path), old_folder) if path else origin
+        target = link_target(_decoded(path), old_folder) if path else origin
         causes: frozenset[str] = frozenset()
         renumbered, names = self._anchors.get(self._real(target), ("", {})) if anchor else ("", {})
         prefix = GITHUB_PREFIX if anchor.startswith(GITHUB_PREFIX) else ""
@@ -71,7 +71,7 @@ class Renames:
     def plain_path(self, origin: str, path: str) -> Retargeted | None:
         """The same for a path that is no link. It starts at the file's folder or at the root."""
         old_folder, new_folder = parent(origin), parent(relocate(origin, self.moves))
-        if self._exists(_resolve(path, old_folder)):
+        if self._exists(link_target(path, old_folder)):
             return self._path(origin, path, old_folder, new_folder)
         return self._path(origin, path, "", "")
 
@@ -80,11 +80,11 @@ class Renames:
         return frozenset(above for above in ancestors(path) if above in self.moves)
 
     def _path(self, origin: str, path: str, old_folder: str, new_folder: str) -> Retargeted | None:
-        old = self._as_on_disk(_resolve(path, old_folder))
+        old = self._as_on_disk(link_target(path, old_folder))
         old = self._behind_symlink(old) or old
         new = relocate(old, self.moves)
         # A link that leads nowhere is left alone, so a run that resumes updates none twice.
-        if composed(new) == composed(_resolve(path, new_folder)) or not self._exists(old):
+        if composed(new) == composed(link_target(path, new_folder)) or not self._exists(old):
             return None
         if path.startswith("/"):
             written = f"/{new}"
@@ -124,7 +124,3 @@ def _decoded(text: str) -> str:
 
 def _percent_encoded(text: str, pattern: str) -> str:
     return re.sub(pattern, lambda match: quote(os.fsencode(match[0])), text)
-
-
-def _resolve(path: str, folder: str) -> str:
-    return posixpath.normpath(path.lstrip("/") if path.startswith("/") else join(folder, path))

@@ -16,6 +16,7 @@ from research_lint.lint.core.paths import (
     posix,
     relative,
     relocate,
+    resolved,
 )
 from research_lint.lint.engine import baseline
 from research_lint.lint.engine.cache import Cache
@@ -165,7 +166,7 @@ def _broken_symlinks(disk: Project, plan: Plan) -> Iterator[str]:
     for link in sorted(disk.tree.symlinks):
         written, moves = os.readlink(disk.absolute(link)), plan.moves.moves
         old, new = (
-            posix(os.path.normpath(os.path.join(disk.absolute(parent(at)), written)))
+            resolved(posix(disk.absolute(parent(at))), written)
             for at in (link, relocate(link, moves))
         )
         target = disk.path_of(old)

@@ -10,6 +10,7 @@ from research_lint.lint.core.rule import Edit
 from research_lint.lint.core.spans import Span, holds
 from research_lint.lint.engine.baseline import Known
 from research_lint.lint.engine.check import Checker
+from research_lint.lint.engine.load import model_in
 from research_lint.lint.fixing.addresses import Renames, Retargeted
 from research_lint.lint.fixing.draft import Draft
 from research_lint.lint.fixing.edits import apply_edits
@@ -45,7 +46,7 @@ def relink(checker: Checker, renames: Renames, task: tuple[str, Known | None]) -
     if not has_links and not (renames.moves and file and checker.candidates(file, data)):
         return None
     loaded = checker.parse(file, data) if file else None
-    model = loaded.model if isinstance(loaded, Unreadable) else loaded
+    model = model_in(loaded)
     try:
         document = model.document if model else Document(text[: limits.FILE_BYTES])
         links = find_links(document, lambda link: bool(retarget(link)))

@@ -133,6 +133,13 @@ def merge_base(root: str, ref: str, head: str = "HEAD") -> str:
         raise UsageError(f"no merge base of `{ref}` and {head}: {cause}") from error
 
 
+def their_names() -> dict[str, str]:
+    """While `git merge` runs, the name of each commit that it merges in."""
+    prefix = "GITHEAD_"
+    named = {key[len(prefix) :]: name for key, name in os.environ.items() if key.startswith(prefix)}
+    return {commit: name for commit, name in named.items() if name != "HEAD"}
+
+
 def is_shallow(root: str) -> bool:
     return run(root, "rev-parse", "--is-shallow-repository").strip() == "true"
 

@@ -104,8 +104,7 @@ def _record_staged(changes: Changes, scope: Scope, repository: str, trusts_disk:
     changes.record(git.changes(repository, "HEAD" if commits and trusts_disk else "--cached"))
     # Before `pre-merge-commit`, git hasn't written MERGE_HEAD yet, but names the commit here.
     if len(commits) == 1:
-        heads = (key for key, name in os.environ.items() if name != "HEAD")
-        commits += (key.removeprefix("GITHEAD_") for key in heads if key.startswith("GITHEAD_"))
+        commits += git.their_names()
     if trusts_disk and len(commits) < 2:
         # An earlier hook, such as a formatter, may have rewritten text that is in no commit yet.
         for edited, staged, _ in git.changes(repository):

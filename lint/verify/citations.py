@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from research_lint.lint.conventions.branch.evidence import Failure
 from research_lint.lint.conventions.branch.model import Branch, QuoteLine, Reference
-from research_lint.lint.conventions.branch.quotes import LIKELY_PART, MARKS
+from research_lint.lint.conventions.branch.quotes import ALL_MARKS, LIKELY_PART
 from research_lint.lint.conventions.branch.urls import is_url
 from research_lint.lint.core.spans import Span
 from research_lint.lint.markdown.inline import code_spans, mask
@@ -21,11 +21,10 @@ from research_lint.lint.verify.urls import web_address
 _RUNS_ON = re.compile(r"""(?:\S.*|.*[.?!])["”](?=[ \t]*(?:[(\[]+S[0-9]+[)\]]+[ \t]*)*$)""", re.M)
 # What stands between a quote and the ID of its source. `see also [S2]` names no such source.
 _ATTRIBUTION = re.compile(r"(?i)[\W_]*+(?:(?:from|in|per|source)[\W_]*+)?")
-_MARKS = f"{MARKS}‹›『』＂"
 # Words in double marks, which may hold one more pair, or in single marks.
 _QUOTATION = re.compile(
-    rf"""(?:(?<![0-9=])"(?! )|(?!")[{_MARKS}])"""
-    rf"""(?:[^{_MARKS}]|(?<= )[{_MARKS}]\w[^{_MARKS}]*+[{_MARKS}])*+[{_MARKS}]"""
+    rf"""(?:(?<![0-9=])"(?! )|(?!")[{ALL_MARKS}])"""
+    rf"""(?:[^{ALL_MARKS}]|(?<= )[{ALL_MARKS}]\w[^{ALL_MARKS}]*+[{ALL_MARKS}])*+[{ALL_MARKS}]"""
     r"|(?<!\w)['‘](?:[^'‘’]|(?<=\w)['’](?=\w))++['’](?!\w)"
 )
 # A Quote line may be wrapped, so it goes on to a blank line or the next label.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch import marks
-from research_lint.lint.conventions.branch.template import SOURCE_TYPES
+from research_lint.lint.conventions.branch.template import PRIMARY_TYPES, SOURCE_TYPES
 from research_lint.lint.core.convention import Changes, Convention, File, Lookups, Model
 from research_lint.lint.core.messages import shown
 from research_lint.lint.core.paths import base_name, join, parent
@@ -16,8 +16,7 @@ def source_index(project: Lookups, folder: str) -> str | None:
     """The path of the `_sources.md` of the topic that `folder` is, or lies in."""
     if project.kind(index := join(folder, marks.SOURCE_INDEX)):
         return index
-    is_topic = f"/{parent(folder)}/".endswith(marks.CRAFT_FOLDER)
-    if not folder or is_topic or project.kind(join(folder, marks.PLAN)):
+    if not folder or marks.is_craft_topic(folder) or project.kind(join(folder, marks.PLAN)):
         return None
     return project.once(source_index, parent(folder))
 
@@ -92,7 +91,7 @@ BRANCH = Convention(
             "The source types of which one source is enough evidence.",
             STRINGS,
             _primary_types,
-            default=("docs", "local"),
+            default=PRIMARY_TYPES,
         ),
     ),
     folders=(marks.CRAFT_FOLDER.strip("/"),),

@@ -20,7 +20,7 @@ _MAY_BE_HEADING = re.compile(r"\n( {0,3}(?:#+|(?=\*\*))(.*))")
 _LIKELY_PART = re.compile(quotes.LIKELY_PART)
 # Not the inch mark of `a 27" screen`, nor the arrows of `File » Open` and `Edit › Copy`.
 _SPARE_MARK = re.compile(rf'{quotes.ANY_MARK}(?!(?<=[0-9]") ?\w|(?<= [»›]) \w)')
-_MAY_END_QUOTE = re.compile(rf"[{quotes.ANY_MARK[1:-1]}'’‘](?!(?<=['’‘])\w)")
+_MAY_END_QUOTE = re.compile(rf"[{quotes.ALL_MARKS}'’‘](?!(?<=['’‘])\w)")
 _SOURCES_FOLLOW = re.compile(rf"{quotes.LINE_TAIL}[\s>*_+-]*+{quotes.SOURCES_LABEL}")
 
 

@@ -4,14 +4,19 @@ import re
 from functools import lru_cache
 
 from research_lint.lint.conventions.branch.template import COUNT_KEYS
+from research_lint.lint.core.paths import base_name, parent
 
 SOURCE_INDEX = "_sources.md"
 PLAN = "_plan.md"
 CRAFT_FOLDER = "/.craft/research/"
 
 
+def is_craft_topic(folder: str) -> bool:
+    return f"/{parent(folder)}/".endswith(CRAFT_FOLDER)
+
+
 def is_branch_by_path(path: str) -> bool:
-    name = path.rpartition("/")[2]
+    name = base_name(path)
     return CRAFT_FOLDER in f"/{path}" and re.match(r"[0-9]{2}-", name) is not None
 
 

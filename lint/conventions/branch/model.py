@@ -6,7 +6,11 @@ from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 
 from research_lint.lint.conventions.branch.hints import Topic, find_hints
-from research_lint.lint.conventions.branch.template import SOURCE_TYPES, TYPE_SYNONYMS
+from research_lint.lint.conventions.branch.template import (
+    PRIMARY_TYPES,
+    SOURCE_TYPES,
+    TYPE_SYNONYMS,
+)
 from research_lint.lint.conventions.branch.urls import is_url, path_in, url_identity
 from research_lint.lint.core.convention import Model
 from research_lint.lint.core.spans import Span
@@ -148,7 +152,7 @@ class Sources(NamedTuple):
 class Branch(Model):
     kind: ClassVar[str] = "branch"
 
-    primary_types: tuple[str, ...] = ("docs", "local")
+    primary_types: tuple[str, ...] = PRIMARY_TYPES
     source_types: tuple[str, ...] = SOURCE_TYPES
     """The template's six, and those of the setting `source-types`."""
     is_graduated: bool = False

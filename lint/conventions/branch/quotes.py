@@ -14,7 +14,8 @@ MARKS = '"“”„«»「」'
 """The double quotation marks. Writers mix them, so any may close a quote that another opened."""
 _RARE_MARKS = {"‹": "‹›", "›": "‹›", "『": "『』", "＂": "＂"}
 """Marks that count only in a quote that opens with one: `Edit › Copy` closes nothing."""
-ANY_MARK = f"[{MARKS}‹›『』＂]"
+ALL_MARKS = f"{MARKS}‹›『』＂"
+ANY_MARK = f"[{ALL_MARKS}]"
 LINE_TAIL = r"(?:\([^()\n]*\)|[^\w\n]|_|S[0-9]+)*+"
 """What may follow a quote on its last line: punctuation, S-IDs and remarks in parentheses."""
 SOURCES_LABEL = rf"(?i:{SOURCES_WORDS})[*_]* ?:"

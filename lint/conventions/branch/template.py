@@ -5,6 +5,7 @@ import re
 COUNT_KEYS = ("sources_cited", "conflicts_found", "insufficient_evidence_count")
 KEYS = ("branch", "question", "sources_consulted", *COUNT_KEYS, "status")
 SOURCE_TYPES = ("docs", "academic", "blog", "community", "corporate", "local")
+PRIMARY_TYPES = ("docs", "local")
 TYPE_SYNONYMS = {
     "docs": (
         r"(?:official|vendor|product|api) (?:docs?|documentation)|api reference|rfc"

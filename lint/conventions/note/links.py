@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 from urllib.parse import unquote
 
+from research_lint.lint.conventions.branch.marks import PLAN, SOURCE_INDEX
 from research_lint.lint.conventions.note import targets
 from research_lint.lint.conventions.note.model import own_words
 from research_lint.lint.core.convention import Lookups, Model
@@ -24,7 +25,7 @@ _NOT_A_PATH = re.compile(r"[{}$*<>\\]|\A~")
 _LINE_NUMBERS = r":[0-9]+(?:[-:][0-9]+)?\Z"
 _HTML_TAG = r"<(?:a|img)\s[^<>]*+>"
 _BREADCRUMB = r"(?m)^[>*_ \t]*+Part of\b.*"
-_WRITTEN_LATER = ("_plan.md", "_sources.md")
+_WRITTEN_LATER = (PLAN, SOURCE_INDEX)
 
 
 class Dead(NamedTuple):

@@ -1,13 +1,20 @@
 """Whether a path or an anchor exists. Every question goes through `Lookups`, for the cache."""
 
-import posixpath
 import re
 from functools import cached_property
 
 from research_lint.lint.core.convention import Lookups
 from research_lint.lint.core.errors import LimitError
 from research_lint.lint.core.globs import Globs
-from research_lint.lint.core.paths import ancestors, base_name, composed, is_inside, join, parent
+from research_lint.lint.core.paths import (
+    ancestors,
+    base_name,
+    composed,
+    is_inside,
+    join,
+    link_target,
+    parent,
+)
 from research_lint.lint.markdown.anchors import GITHUB_PREFIX, all_anchors, anchors
 from research_lint.lint.markdown.document import Document
 
@@ -17,7 +24,7 @@ _ALWAYS_THERE = r"|top|readme|l[0-9]+(?:c[0-9]+)?(?:-l?[0-9]+(?:c[0-9]+)?)?|fn(?
 
 def resolve(path: str, folder: str) -> str | None:
     """The project's path that `path` names from `folder`. None if it leaves the project."""
-    target = posixpath.normpath(path.lstrip("/") if path.startswith("/") else join(folder, path))
+    target = link_target(path, folder)
     return None if is_inside(target, "..") else "" if target == "." else target
 
 

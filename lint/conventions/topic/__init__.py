@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from research_lint.lint.conventions.branch import source_index
-from research_lint.lint.conventions.branch.marks import PLAN, SOURCE_INDEX
+from research_lint.lint.conventions.branch.marks import PLAN, SOURCE_INDEX, is_craft_topic
 from research_lint.lint.conventions.topic.folders import (
     files_of,
-    is_craft_topic,
     is_verification_name,
     topic_of,
 )

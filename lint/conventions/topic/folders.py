@@ -2,7 +2,7 @@
 
 import re
 
-from research_lint.lint.conventions.branch.marks import CRAFT_FOLDER, PLAN
+from research_lint.lint.conventions.branch.marks import CRAFT_FOLDER, PLAN, is_craft_topic
 from research_lint.lint.core.convention import Lookups
 from research_lint.lint.core.paths import base_name, is_litter, is_markdown, join, parent
 
@@ -15,10 +15,6 @@ def frontmatter_keys(data: bytes) -> set[bytes]:
     frontmatter = re.match(_FRONTMATTER, data)
     keys = rb"[\r\n][ \t]?[\"']?(\w+)[\"']?[ \t]*:"
     return set(re.findall(keys, frontmatter[1])) if frontmatter else set()
-
-
-def is_craft_topic(folder: str) -> bool:
-    return f"/{parent(folder)}/".endswith(CRAFT_FOLDER)
 
 
 def may_be_branch_file(path: str) -> bool:

@@ -20,7 +20,7 @@ from research_lint.lint.conventions.topic.wording import comparable
 from research_lint.lint.core.convention import Unreadable
 from research_lint.lint.core.paths import base_name, parent
 from research_lint.lint.core.spans import Span
-from research_lint.lint.engine.load import Loaded, Loader, RecordedLookups
+from research_lint.lint.engine.load import Loaded, Loader, RecordedLookups, model_in
 from research_lint.lint.engine.run import open_projects
 from research_lint.lint.markdown.document import Document
 from research_lint.lint.project.project import Project
@@ -54,7 +54,7 @@ def _folders(scope: Scope, loader: Loader) -> dict[str, Files]:
         topic = lookups.once(topic_of, parent(path))
         if topic is None:
             loaded = loader.load(loader.file(path))
-            model = loaded.model if isinstance(loaded, Unreadable) else loaded
+            model = model_in(loaded)
             is_unread = isinstance(loaded, Unreadable) and loaded.is_ours and not model
             if isinstance(model, Branch) or (is_unread and may_be_branch_file(path)):
                 folders.setdefault(parent(path), {})[path] = loaded

@@ -1,6 +1,5 @@
 """Finds the commits that are being merged, which git doesn't tell a merge driver."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,13 +16,6 @@ class Commits(NamedTuple):
     theirs: str
 
 
-def their_names() -> dict[str, str]:
-    """While `git merge` runs, the name of each commit that it merges in."""
-    prefix = "GITHEAD_"
-    named = {key[len(prefix) :]: name for key, name in os.environ.items() if key.startswith(prefix)}
-    return {commit: name for commit, name in named.items() if name != "HEAD"}
-
-
 def find_commits(root: str, path: str, objects: Sequence[str | None]) -> Commits | None:
     """The commits that hold these three versions of the file. None for a stash, for example."""
     for commits in _candidates(root, path, objects[2]):
@@ -37,7 +29,7 @@ def _candidates(root: str, path: str, theirs: str | None) -> Iterator[Commits]:
         found = (git.run(root, "rev-parse", "-q", "--verify", name, ok=(0, 1)) for name in names)
         return [commit.strip() for commit in found if commit]
 
-    for other in [*their_names(), *known("MERGE_HEAD")]:
+    for other in [*git.their_names(), *known("MERGE_HEAD")]:
         if base := git.run(root, "merge-base", "HEAD", other, ok=(0, 1)).strip():
             yield Commits(base, "HEAD", other)
     for picked in known(*_PICKED):

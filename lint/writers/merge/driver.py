@@ -11,7 +11,7 @@ from research_lint.lint.core.paths import base_name, is_inside, is_markdown, par
 from research_lint.lint.project import git
 from research_lint.lint.writers.merge import references
 from research_lint.lint.writers.merge.branch import FINDING
-from research_lint.lint.writers.merge.commits import Commits, files_in, find_commits, their_names
+from research_lint.lint.writers.merge.commits import Commits, files_in, find_commits
 from research_lint.lint.writers.merge.index import rebuild
 from research_lint.lint.writers.merge.layout import OURS, UnmergeableError, is_conflict, pick
 from research_lint.lint.writers.merge.lines import Markers, merge_lines
@@ -23,7 +23,7 @@ def drive(request: Request, files: Sequence[str], name: str) -> tuple[bool, list
     """Whether the merge is clean, and the lines to print. `name` is the file's path in git."""
     texts = [Path(file).read_bytes() for file in files]
     markers = Markers.of(request.cwd, name)
-    for theirs in their_names().values():
+    for theirs in git.their_names().values():
         markers = markers._replace(labels=(*markers.labels[:2], theirs))
     remarks = []
     # Whatever goes wrong here, git must not be left with our side alone in the file.

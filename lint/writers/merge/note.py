@@ -9,6 +9,7 @@ from research_lint.lint.core.convention import Model, Unreadable
 from research_lint.lint.core.errors import LimitError
 from research_lint.lint.core.paths import base_name
 from research_lint.lint.engine.check import Checker
+from research_lint.lint.engine.load import model_in
 from research_lint.lint.fixing.guard import guarded
 from research_lint.lint.fixing.text import Choice, fix_file
 from research_lint.lint.writers.merge import branch, index, log
@@ -78,7 +79,7 @@ def _read(
     if checker.project.is_excluded(path):
         return None
     loaded = [_parse(checker, path, data) if data else None for data in texts]
-    models = [one.model if isinstance(one, Unreadable) else one for one in loaded]
+    models = list(map(model_in, loaded))
     kinds = [model.kind if model and model.kind in _LAYOUTS else None for model in models]
     for name, one in zip(_NAMES, loaded, strict=True):
         if isinstance(one, Unreadable) and (one.is_ours or any(kinds)):

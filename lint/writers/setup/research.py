@@ -6,13 +6,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from research_lint.lint.config.request import Request
-from research_lint.lint.core.convention import Unreadable
 from research_lint.lint.core.globs import Globs
 from research_lint.lint.core.paths import base_name, join, parent
 from research_lint.lint.core.violation import Violation
 from research_lint.lint.engine.baseline import is_judged
 from research_lint.lint.engine.check import Checker
-from research_lint.lint.engine.load import Loader
+from research_lint.lint.engine.load import Loader, model_in
 from research_lint.lint.engine.run import check, project_report
 from research_lint.lint.engine.workers import map_files
 from research_lint.lint.project.discovery import Projects
@@ -47,8 +46,7 @@ def find_research(request: Request) -> Research:
     project, loader = scope.project, Loader(scope.project)
     kinds = {}
     for path in scope.markdown_files():
-        loaded = loader.load(loader.file(path))
-        model = loaded.model if isinstance(loaded, Unreadable) else loaded
+        model = model_in(loader.load(loader.file(path)))
         kinds[path] = model.kind if model else None
     others = [path for path, kind in kinds.items() if kind is None]
 
