@@ -53,7 +53,7 @@ class Use(NamedTuple):
 class Update(NamedTuple):
     edits: list[Edit]
     remarks: list[str]
-    """A line for each thing that was dropped or replaced, or that the user should look at."""
+    """A line for each thing that was replaced, or that the user should look at."""
     sources: int
 
 
@@ -90,6 +90,7 @@ def update(
 ) -> Update:
     """The edits that make the tables list `uses`. Rows that need no change keep their bytes.
 
+    No row is deleted: once its source is gone, nothing tells a person's title from a copied one.
     `is_left_out` tells which of the topic's files weren't read. Their rows are left alone.
     """
     sources = _Sources(uses)
@@ -107,12 +108,6 @@ def update(
             named = row.named
             if any(row.cells) and not any(map(is_left_out, row.cited_by)):
                 named = sources.refreshed(row, key)
-                if key is None and _is_only_generated(row):
-                    edits.append(Edit((row.span[0] - 1, row.span[1]), ""))
-                    remarks.append(
-                        f"Dropped a row that matches no cited source: {document[row.span]}"
-                    )
-                    continue
                 remarks += _remarks(row, named, is_cited=key is not None)
             if (written := _in_order(table, row.cells, named)) != row.cells:
                 edits.append(Edit(row.span, _line(written)))
@@ -239,22 +234,10 @@ def _merged(old: str, new: str) -> str:
     return f"{new} {_EARLIER}{old})".strip() if new or _references(current) else old
 
 
-def _is_only_generated(row: Row) -> bool:
-    """Whether a row shows no sign of a person's writing. One that cites nothing was typed in."""
-    own_cells = Counter(row.cells) - Counter(row.named.values())
-    return (
-        not any(own_cells)
-        and bool(row.named["Cited By"])
-        and all(is_generated(row.named[name]) for name in (COLUMNS[0], *COLUMNS[3:]))
-        and not re.search(r"\s[(\[*]|<!--", row.named["Title"])
-        and not re.search(r"\s", row.named["URL"])
-    )
-
-
 def _remarks(row: Row, named: dict[str, str], *, is_cited: bool) -> Iterator[str]:
     name = f"row {row.named['ID']}" if row.named["ID"] else f"the row of {row.named['Title']}"
     if not is_cited:
-        yield f"Kept {name}, which matches no cited source: someone may have written in it"
+        yield f"Kept {name}, which matches no cited source. Delete it if you don't need it"
     for column in COLUMNS[3:]:
         old, new = row.named[column], named[column]
         lost = set(_references(old)) - set(_references(new)) - set(_references(named["Cited By"]))

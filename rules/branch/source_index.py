@@ -4,7 +4,7 @@ Readers check a claim against the index. A URL that it lacks is reported in the 
 row that no branch file cites is reported in the index. The section `Verification Sources` may list
 any URL.
 
-Fix: none. `research-lint sources TOPIC_DIR` brings the table up to date.
+Fix: none. `research-lint sources TOPIC_DIR` adds the missing rows, and deletes none.
 
 Bad:
 

@@ -100,24 +100,20 @@ def test_a_person_s_columns_stay_in_their_order():
     assert new.startswith("| 1 |  | <https://example.com/spec> | Caching |")
 
 
-def test_only_a_row_that_nothing_cites_is_dropped():
-    text, said = updated(f"{HEAD}{STUDY}\n{GONE}\n{STUDY.replace('| 2 |', '| 3 |')}\n")
-    assert (text.count("/study"), "/gone" in text, "| 10 |" in text) == (2, False, True)
-    assert said == f"Dropped a row that matches no cited source: {GONE}"
-
-
 @pytest.mark.parametrize(
     ("old", "written"),
     [
-        ("Cache study", "Old (ask Ops)"),
+        ("Cache study", "Old - ask Ops"),
+        ("/gone", "/gone#ask-Ops"),
         ("Finding 1", "ask Ops"),
-        ("Finding 1", "ask Ops 2026-05-01"),
+        ("Finding 1", "2026-05-01"),
         ("1 |", "1 | ask Ops |"),
     ],
 )
-def test_an_uncited_row_with_a_person_s_words_is_kept(old, written):
+def test_an_uncited_row_loses_only_its_references(old, written):
     text, said = updated(f"{HEAD}{swap(GONE, old, written)}\n")
-    assert ("ask Ops" in text, CITED_BY in text.splitlines()[2]) == (True, False)
+    row = text.splitlines()[2]
+    assert (written.removeprefix("1 ") in row, CITED_BY in row) == (True, False)
     assert said.startswith("Kept row 9, which matches no cited source")
 
 
