@@ -15,6 +15,7 @@ from research_lint.lint.core.paths import (
     relocate,
 )
 from research_lint.lint.project import git
+from research_lint.lint.project.ignoring import LIST_IGNORED
 from research_lint.lint.project.project import Earlier, read_version
 from research_lint.lint.project.scope import SPECIAL_ENTRIES, Scope
 
@@ -24,17 +25,34 @@ def add_changes_since(scope: Scope, repository: str, ref: str, tops: Sequence[st
     asked = (
         git.start(repository, *git.LIST_INDEX),
         git.start(repository, "ls-files", "--others", "--exclude-standard", "-z"),
+        git.start(repository, *LIST_IGNORED),
     )
-    index, others = map(git.finish, asked)
+    index, others, ignored = map(git.finish, asked)
     untracked = [path.rstrip("/") for path in git.records(others)]
     changes = Changes(scope, repository, "--untracked", tops)
     special = git.index_entries(index, SPECIAL_ENTRIES)
     scope.show_index(repository, {join(changes.prefix, p): e for p, e in special.items()})
-    changes.record(git.changes(repository, git.merge_base(repository, ref)))
+    seen = git.changes(repository, git.merge_base(repository, ref))
+    listed = {change.new_path for change in seen}
+    changes.record(
+        seen + [c for c in git.hidden_edits(repository, index) if c.new_path not in listed]
+    )
+    untracked += _research_among(scope, changes.prefix, git.records(ignored))
     changes.record(git.Change(path, None, path) for path in untracked)
     for path in changes.present:
         changes.cover(path)
     changes.cover_the_rest([*git.index_entries(index, r"[^\0]*toml\0"), *untracked])
+
+
+def _research_among(scope: Scope, prefix: str, ignored: list[str]) -> Iterator[str]:
+    """The ignored paths that a whole run checks. No commit has them, so they count as new."""
+    tree = scope.project.tree
+    for path in (path.rstrip("/") for path in ignored):
+        # git lists only the outermost folder, which may be the `.craft` of `.craft/research`.
+        below = (join(parent(path), name) for name in tree.research.names)
+        for candidate in {path, *(folder for folder in below if is_inside(folder, path))}:
+            if tree.research.hold(ours := join(prefix, candidate)) and tree.kind(ours):
+                yield candidate
 
 
 class Changes:

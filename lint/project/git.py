@@ -112,6 +112,21 @@ def changes(root: str, *revisions: str) -> list[Change]:
     return found
 
 
+def hidden_edits(root: str, listing: str) -> list[Change]:
+    """Edits to assume-unchanged and skip-worktree files, which `git diff` doesn't look at.
+
+    `listing` is the output of `LIST_INDEX`.
+    """
+    flagged = index_entries(listing, "[Shs] 10")
+    paths = [path for path in flagged if os.path.isfile(f"{root}/{path}")]
+    # git reads a path a line, and takes one in quotation marks as a C string.
+    escaped = (re.sub(r'["\\\r\n]', lambda c: f"\\{ord(c[0]):03o}", path) for path in paths)
+    lines = os.fsencode("".join(f'"{path}"\n' for path in escaped))
+    objects = run(root, "hash-object", "--stdin-paths", stdin=lines).split() if paths else []
+    pairs = zip(paths, objects, strict=True)
+    return [Change(p, flagged[p].object, p) for p, now in pairs if now != flagged[p].object]
+
+
 def merge_base(root: str, ref: str, head: str = "HEAD") -> str:
     """The commit that `--changed-since REF` compares with."""
     try:

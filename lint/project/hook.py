@@ -37,8 +37,8 @@ def add_commit(scope: Scope, repository: str, names: Sequence[str]) -> None:
     trusts_disk = is_managed and not pushed
     stored = {path: e for path, e in entries.items() if e.flag != "H" or not trusts_disk}
     tree.read_from_git(repository, stored)
-    if not trusts_disk:
-        _open_submodules(scope, entries)
+    # pre-commit stashes nothing in a submodule, so the disk is not the commit there.
+    _open_submodules(scope, entries)
     # `pre-commit run --files` may name an untracked file.
     tree.list_only(changes.prefix, [*entries, *(() if pushed else names)], _links(entries))
     scope.is_ignored = lambda path, is_folder: False

@@ -70,7 +70,39 @@ def test_the_global_ignore_file_and_a_linked_work_tree_s_excludes(project):
 
 def test_ignored_research_in_a_folder_that_holds_nothing_else():
     write_tree(".", {".gitignore": ".research/\n"} | section("1-1-a", f"a/b/{SECTIONS}"))
-    assert found() == [("R3", f"a/b/{SECTIONS}/1-1-a")]
+    both_find([("R3", f"a/b/{SECTIONS}/1-1-a")])
+
+
+@pytest.mark.parametrize("pattern", [".craft/", ".craft/research/", "*.md"])
+def test_research_that_git_ignores_counts_as_changed(pattern):
+    files = {BRANCH_PATH: BAD_BRANCH, ".craft/other/auth.md": BAD_LOG}
+    write_tree(".", files | {".gitignore": f"{pattern}\nother/\n"})
+    expected = found()
+    assert ("B2", BRANCH_PATH) in expected
+    assert ("L6", ".craft/other/auth.md") not in expected
+    both_find(expected)
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_a_flag_hides_from_git_counts_as_changed(flag):
+    edited, old = 'a "b"/auth.md', "old/auth.md"
+    write_tree(".", {edited: LOG, old: BAD_LOG})
+    commit_all()
+    git("update-index", flag, edited, old)
+    write_tree(".", {edited: BAD_LOG})
+    assert found("--changed-since", "HEAD") == [("L6", edited)]
+
+
+def test_a_commit_is_judged_by_what_it_records_for_a_research_submodule():
+    git("init", "--quiet", ".research")
+    write_tree(
+        ".", {".research/sections/01-1-a/research.md": "", f"{SECTIONS}/01-1-a/sources.md": "A"}
+    )
+    commit_all(cwd=".research")
+    git("add", ".research")
+    write_tree(".", section("01-1-a"))
+    expected = [("N1", f"{SECTIONS}/01-1-a/research.md")]
+    assert found("--pre-commit", env={"PRE_COMMIT": "1"}) == expected
 
 
 def test_without_git_nothing_is_ignored_and_the_run_says_so():
