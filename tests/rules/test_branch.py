@@ -919,3 +919,10 @@ def test_a_local_source_gives_a_path_or_a_description(location, path):
     text = swap(BRANCH, "[Caching](https://example.com/spec) - docs", f"{location} - local")
     dead = api.check_text(text, BRANCH_PATH, select=["N3"]).violations
     assert [v.excerpt[v.column - 1 : v.end_column - 1] for v in dead] == ([path] if path else [])
+
+
+def test_no_count_is_written_while_an_open_fence_may_hide_a_mark():
+    text = swap(BRANCH, "insufficient_evidence_count: 1\n", "")
+    # The fence starts inside a quote, and hides the rest of the file.
+    text = swap(text, QUOTE, QUOTE.replace(" with", "\n```\nwith"))
+    assert "insufficient_evidence_count" not in api.fix_text(text, BRANCH_PATH).text

@@ -332,9 +332,10 @@ class Branch(Model):
 
     @property
     def rests_on_guess(self) -> bool:
-        """Whether the counts and claims depend on a guess at a quote, a section or a mark."""
+        """Whether the counts and claims depend on a guess at a quote, fence, section or mark."""
         return (
             bool(self.doubts)
+            or not all(block.closed for block in self.document.blocks)
             or any(section.lacks_heading for section in self.sections)
             or any(map(self.may_be_unmarked, self.findings))
         )
