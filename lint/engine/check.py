@@ -1,7 +1,9 @@
 """Runs the rules on one file, and filters what they find by suppressions and the baseline."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from research_lint.lint.config.profile import Profile
@@ -13,8 +15,11 @@ from research_lint.lint.core.spans import Span, trim
 from research_lint.lint.core.violation import Checked, Report, Violation
 from research_lint.lint.engine.baseline import Baselines, Known, split_known
 from research_lint.lint.engine.load import Loaded, Loader, Lookup, RecordedLookups, readable
-from research_lint.lint.engine.placing import to_violation
+from research_lint.lint.engine.placing import other_identities, to_violation
 from research_lint.lint.project.project import Project, Version, read_version
+
+# Bounds both the violations that are tried under other headings, and the headings for each.
+_MOST_IDENTITIES = 50
 
 
 class Checker(Loader):
@@ -118,6 +123,8 @@ class Checker(Loader):
             return []
         units = model.units()
         found = [to_violation(*pair, file.path, model.document, units) for pair in problems]
+        if known := self.baselines.skipped(file.path):
+            found = _as_recorded(model, found, known)
         return _keeping_verbatim_text(model, _without_fixes(found, suppressed))
 
     def _subjects(
@@ -155,6 +162,22 @@ def _of_unreadable(file: File, unreadable: Unreadable, rules: Iterable[Rule]) ->
     document = unreadable.model.document if unreadable.model else None
     found = ((rule, problem) for rule in rules for problem in rule.check(unreadable))
     return [to_violation(rule, problem, file.path, document) for rule, problem in found]
+
+
+def _as_recorded(model: Model, found: list[Violation], known: Known) -> list[Violation]:
+    """Give a violation the identity that an otherwise unused baseline entry knows it by."""
+    unused = Counter(known) - Counter((v.rule, v.fingerprint) for v in found)
+    rules = {rule for rule, _ in unused}
+    new = [v for v in split_known(found, known)[0] if v.rule in rules]
+    renamed = {}
+    for violation in new[:_MOST_IDENTITIES]:
+        for identity in islice(other_identities(model, violation), _MOST_IDENTITIES):
+            other = violation._replace(identity=identity)
+            if unused[other.rule, other.fingerprint] > 0:
+                unused[other.rule, other.fingerprint] -= 1
+                renamed[id(violation)] = other
+                break
+    return [renamed.get(id(violation), violation) for violation in found]
 
 
 def _without_fixes(violations: list[Violation], fixes: Iterable[Fix | None]) -> list[Violation]:

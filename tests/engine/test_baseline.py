@@ -91,3 +91,21 @@ def test_a_broken_baseline_is_named(text, words):
 def test_another_file_is_never_overwritten():
     assert run("--write-baseline", LOG_PATH).returncode == 2
     assert Path(LOG_PATH).read_text() == OLD_LOG
+
+
+def test_an_entry_holds_that_took_a_heading_in_a_quote_for_its_finding():
+    text = swap(
+        BRANCH, '304 Not Modified."', '304.\n\n#### Finding 5. Weak keys\n\nNo body is sent."'
+    )
+    text = swap(text, "**Sources:** [S1][S2]", "**Source:** [S1][S2]")
+    # Version 0.1.0 wrote one of these for the Sources line, and one for a missing Sources line.
+    entries = "".join(
+        f'{{"path": "{BRANCH_PATH}", "rule": "B6", "fingerprint": "{fingerprint}"}}\n'
+        for fingerprint in ("4860f5028030d3ff", "a61b5ace38a07c75")
+    )
+    write_tree(
+        ".", {BRANCH_PATH: text, "baseline.jsonl": '{"research-lint-baseline": 1}\n' + entries}
+    )
+    assert found("--select", "B6") == []
+    write_tree(".", {BRANCH_PATH: swap(text, "**Source:** [S1][S2]", "**Source:** [S2][S1]")})
+    assert found("--select", "B6") == [("B6", BRANCH_PATH)]
