@@ -922,7 +922,7 @@ def test_a_local_source_gives_a_path_or_a_description(location, path):
 
 
 def test_no_count_is_written_while_an_open_fence_may_hide_a_mark():
-    text = swap(BRANCH, "insufficient_evidence_count: 1\n", "")
-    # The fence starts inside a quote, and hides the rest of the file.
-    text = swap(text, QUOTE, QUOTE.replace(" with", "\n```\nwith"))
-    assert "insufficient_evidence_count" not in api.fix_text(text, BRANCH_PATH).text
+    head = swap(BRANCH, "insufficient_evidence_count: 1\n", "").partition(HEADING)[0]
+    # The fence starts inside the quote, and hides the rest of the file.
+    finding = f'{HEADING}\n**Quote:** "Run this.\n```\nThe end."\n{CITES}\n{MARK}\n'
+    assert "insufficient_evidence_count" not in api.fix_text(head + finding, BRANCH_PATH).text
